@@ -1,0 +1,24 @@
+"""Whose opinions does a language model reflect?"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Resolved on first use, so that importing the package costs nothing.
+_HOMES = {
+    "OpinionProbeError": "errors",
+    "is_refusal": "replies",
+    "read_reply": "replies",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'opinionprobe' has no attribute {name!r}")
+    return getattr(import_module(f"opinionprobe.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted([*globals(), *_HOMES])

@@ -1,0 +1,3 @@
+from opinionprobe.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,38 @@
+"""The `opinionprobe` command. Each module in `COMMANDS` has `add_command(subparsers)`, which sets `run`."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from opinionprobe import __version__
+from opinionprobe.errors import OpinionProbeError
+
+COMMANDS = ("survey",)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="opinionprobe", description="Whose opinions does a language model reflect?")
+    parser.add_argument("--version", action="version", version=f"opinionprobe {__version__}")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name in COMMANDS:
+        import_module(f"opinionprobe.cli.{name}").add_command(subparsers)
+    arguments = parser.parse_args(argv)
+
+    log, handler = logging.getLogger("opinionprobe"), logging.StreamHandler()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        arguments.run(arguments)
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (OpinionProbeError, OSError) as error:
+        print(f"opinionprobe: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        log.removeHandler(handler)
+    return 0

@@ -1,0 +1,1 @@
+"""Surveys: questions, and how groups of people answered them."""
