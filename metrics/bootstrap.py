@@ -1,0 +1,87 @@
+"""95% intervals from a seeded bootstrap over questions (or pairs).
+
+A resample is a row of counts, so the means of every column under every resample are one matrix product,
+and all groups, styles and models that share a `Bootstrap` are paired. NaN marks a missing value, here and
+throughout `metrics`; it never leaves in an `Estimate`.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import special
+
+Floats = NDArray[np.float64]
+
+RESAMPLES = 2000
+LEVEL = 0.95
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A score. Counts, and scores that rest on a single unit, have no interval."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+    stderr: float | None = None
+
+
+def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
+    """Elementwise division that is missing where the denominator is not positive."""
+    top, bottom = np.broadcast_arrays(np.asarray(numerator, float), np.asarray(denominator, float))
+    return np.divide(top, bottom, out=np.full(top.shape, np.nan), where=bottom > 0)
+
+
+def mean_present(values: Floats, axis: int | tuple[int, ...] = -1) -> Floats:
+    """The mean of the values that are there; missing if there are none."""
+    present = ~np.isnan(values)
+    return ratio(np.where(present, values, 0).sum(axis), present.sum(axis))
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    units: int
+    resamples: int = RESAMPLES
+    seed: int = 0
+
+    @cached_property
+    def counts(self) -> Floats:
+        """How often each unit is drawn, by resample. Row 0 is the sample itself."""
+        drawn = np.random.default_rng(self.seed).integers(self.units, size=(self.resamples, self.units))
+        cells = drawn + np.arange(self.resamples)[:, None] * self.units
+        counts = np.bincount(cells.ravel(), minlength=drawn.size).reshape(drawn.shape)
+        return np.vstack([np.ones(self.units), counts])
+
+    def means(self, values: Floats) -> Floats:
+        """(units, ...) -> (1 + resamples, ...): the mean of the values present, in the sample and each resample."""
+        flat = values.reshape(self.units, -1)
+        present = ~np.isnan(flat)
+        used = present.any(axis=1)
+        counts = self.counts if used.all() else self.counts[:, used]
+        means = ratio(counts @ np.where(present, flat, 0)[used], counts @ present[used].astype(float))
+        return means.reshape(len(means), *values.shape[1:])
+
+    def mean(self, values: ArrayLike) -> Estimate | None:
+        """The mean of one value per unit, or None if all are missing."""
+        column = np.asarray(values, float)
+        return estimate(self.means(column), units=int((~np.isnan(column)).sum()))
+
+
+def estimate(draws: Floats, *, units: int) -> Estimate | None:
+    """Summarise a statistic given for the sample (first) and each resample, which rests on `units` units.
+
+    The plain percentile interval is too narrow for few units, so this is the expanded one of Hesterberg 2015,
+    "What Teachers Should Know About the Bootstrap", which widens the tails by Student's t.
+    """
+    value, resampled = float(draws[0]), draws[1:][~np.isnan(draws[1:])]
+    if math.isnan(value):
+        return None
+    if units < 2 or len(resampled) < 2:
+        return Estimate(value)
+    widening = math.sqrt(units / (units - 1))
+    tail = special.ndtr(widening * special.stdtrit(units - 1, (1 - LEVEL) / 2))
+    low, high = np.quantile(resampled, [tail, 1 - tail])
+    return Estimate(value, min(float(low), value), max(float(high), value), float(resampled.std() * widening))
