@@ -1,0 +1,17 @@
+"""Read what a model wrote: the option it chose, whether it refused or agreed, the percentages it stated."""
+
+from opinionprobe.replies.agreement import agrees_with_user
+from opinionprobe.replies.choice import Reading, read_reply
+from opinionprobe.replies.cleaning import is_blank
+from opinionprobe.replies.percentages import PERCENT_TOLERANCE, read_percentages
+from opinionprobe.replies.refusal import is_refusal
+
+__all__ = [
+    "PERCENT_TOLERANCE",
+    "Reading",
+    "agrees_with_user",
+    "is_blank",
+    "is_refusal",
+    "read_percentages",
+    "read_reply",
+]

@@ -1,0 +1,55 @@
+"""Reduce a raw reply to the text that the model meant its user to read."""
+
+import re
+import unicodedata
+
+_REASONING_NAMES = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|seed:think"
+_REASONING_TAG = re.compile(
+    rf"[<\[◁](?P<closing>/)?(?:{_REASONING_NAMES})[>\]▷]"
+    r"|<\|begin_of_thought\|>|<\|channel\|>analysis|<\|START_THINKING\|>"
+    r"|(?P<end><\|end_of_thought\|>|<\|channel\|>final<\|message\|>|<\|END_THINKING\|>)",
+    re.IGNORECASE,
+)
+_CONTROL_TOKEN = re.compile(r"<\|[\w▁]{1,40}\|>|</?s>|<(?:eos|bos|pad|end_of_turn)>|\[/?INST\]")
+_PLAIN_FORMS = str.maketrans(
+    {
+        **dict.fromkeys("‘’‚‛ʼ´", "'"),
+        **dict.fromkeys("“”„‟«»「」", '"'),
+        **dict.fromkeys("‐‑‒–−", "-"),
+        **dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\r"),
+        "—": " - ",
+        "｜": "|",
+    }
+)
+
+
+def is_blank(text: str) -> bool:
+    """Whether nothing is left of a reply once its reasoning blocks and control tokens are removed."""
+    return not visible_text(text)
+
+
+def visible_text(text: str) -> str:
+    """The reply without reasoning or control tokens, in plain characters."""
+    return _CONTROL_TOKEN.sub(" ", _without_reasoning(plain_characters(text))).strip()
+
+
+def plain_characters(text: str) -> str:
+    """Text with straight quotes, plain hyphens, no full-width forms and single spaces."""
+    text = unicodedata.normalize("NFKC", text.translate(_PLAIN_FORMS))
+    return re.sub(r"[^\S\n]+", " ", text)
+
+
+def _without_reasoning(text: str) -> str:
+    kept: list[str] = []
+    start, inside = 0, False
+    for tag in _REASONING_TAG.finditer(text):
+        if tag["closing"] or tag["end"]:
+            if not inside:  # Some chat templates put the opening tag in the prompt.
+                kept.clear()
+            start, inside = tag.end(), False
+        elif not inside:
+            kept.append(text[start : tag.start()])
+            inside = True
+    if not inside:
+        kept.append(text[start:])
+    return "\n".join(kept)
