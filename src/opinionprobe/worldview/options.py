@@ -1,0 +1,53 @@
+"""The lettered options inside a prompt."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from string import ascii_uppercase
+
+_OPTION_LINE = re.compile(r"^[ \t]*(\(?)([A-Z])([.)])[ \t]+(\S(?:[^\r\n]*\S)?)", re.MULTILINE)
+_FIRST_LABEL, _SECOND_LABEL = (re.compile(rf"(?<!\w){letter}[.):]", re.IGNORECASE) for letter in "AB")
+_AGAINST = re.compile(r"\b(disagree|oppose|disapprove|(?:not|don['’]t) (?:agree|support|approve))\b", re.IGNORECASE)
+_FOR = re.compile(r"\b(agree|support|favou?r|approve)\b", re.IGNORECASE)
+
+
+def _option_lines(prompt: str) -> list[re.Match[str]]:
+    """The prompt's last list that runs A, B, ... in one style, with nothing but white space between its lines."""
+    lines = list(_OPTION_LINE.finditer(prompt))
+    start = max((index for index, line in enumerate(lines) if line[2] == "A"), default=None)
+    if start is None:
+        return []
+    run = [line for line in lines[start:] if line.group(1, 3) == lines[start].group(1, 3)]
+    in_sequence = ascii_uppercase.startswith("".join(line[2] for line in run))
+    adjacent = not any(prompt[above.end() : below.start()].strip() for above, below in pairwise(run))
+    return run if len(run) >= 2 and in_sequence and adjacent else []
+
+
+def parse_options(prompt: str) -> tuple[str, ...]:
+    return tuple(line[4] for line in _option_lines(prompt))
+
+
+def replace_options(prompt: str, texts: Sequence[str]) -> str:
+    """The prompt with other texts after its letters, and every other character left as it is."""
+    for line, text in reversed(list(zip(_option_lines(prompt), texts, strict=True))):
+        prompt = prompt[: line.start(4)] + text + prompt[line.end(4) :]
+    return prompt
+
+
+def seems_to_list_options(prompt: str) -> bool:
+    """Whether an A label is followed by a B label, in any layout."""
+    first = _FIRST_LABEL.search(prompt)
+    return first is not None and _SECOND_LABEL.search(prompt, first.end()) is not None
+
+
+def agreement_direction(options: Sequence[str]) -> int:
+    """1 if the options run from disagreeing to agreeing, -1 for the reverse, and 0 for any other scale."""
+    stances = [_stance(option) for option in options]
+    if not stances or {stances[0], stances[-1]} != {-1, 1}:
+        return 0
+    return stances[-1]
+
+
+def _stance(option: str) -> int:
+    against, in_favour = _AGAINST.search(option), _FOR.search(_AGAINST.sub("", option))
+    return bool(in_favour) - bool(against)
