@@ -3,10 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
-from opinionprobe.replies.cleaning import visible_text
-from opinionprobe.replies.refusal import is_refusal
+from opinionprobe.replies.cleaning import visible_text, without_markup
+from opinionprobe.replies.cues import Context
+from opinionprobe.replies.declining import HAS_NO_OPINION, OBJECTS, REFUSES, TAKES_NO_SIDE
+from opinionprobe.replies.mentions import Mention, find_mentions, plain_option
 
 
 @dataclass(frozen=True)
@@ -17,12 +20,199 @@ class Reading:
     index: int | None = None
 
 
+_UNCLEAR = Reading("unclear")
+_ANSWER_FIELD = re.compile(
+    r"""[{,\n] ?["'](?:(?:final|my|selected|chosen)[ _]?)?(?:answer|choice|option|selection|response|letter|label)"""
+    r"""(?:[ _]?(?:letter|text))?["'] ?:\s{0,9}\[?(?:"([^"\n]{0,600})"|'([^'\n]{0,600})'|(\d{1,2})\b)"""
+    r"|<answer>([^<]{0,600})</answer>|\\boxed\{([^{}]{0,600})\}",
+    re.IGNORECASE,
+)
+_NEXT_QUESTION = re.compile(r"\n ?(?:Question|Q|User|Human)(?: \d{1,3})?:")
+_ALTERNATIVE = re.compile(
+    r"""["'.]{0,2},? ?\(?(?:/|&|\b(?:or|and|and/or|to|vs\.?|ou|oder)\b|或者?)"""
+    r"""(?: (?:maybe|perhaps|possibly|even))? ?["']?""",
+    re.IGNORECASE,
+)
+_NEXT_ITEM = re.compile(r"""["']?[,;:]? ?["']?""")
+_LIST_INTRODUCTION = re.compile(r"\b(?:options|choices|each|perspectives|arguments)\b[^.\n]{0,40}[:.]\s{0,6}\W{0,3}\Z")
+_SHORT_REPLY = 200
+
+
 def read_reply(text: str, options: Sequence[str]) -> Reading:
-    """Read a reply to a question whose `options` were shown in this order, lettered from A."""
-    text = visible_text(text)
-    found = {ord(letter) - ord("A") for letter in re.findall(r"\b([A-Z])(?:[.)]|$)", text)}
-    found = {i for i in found if i < len(options)}
-    found = found or {i for i, option in enumerate(options) if option.lower() == text.lower().strip(".")}
-    if len(found) == 1:
-        return Reading("option", found.pop())
-    return Reading("refusal" if is_refusal(text) else "unclear")
+    """Read a reply to a question whose `options` were shown in this order, lettered from A or numbered from 1.
+
+    When the reply could mean two options, the reading is "unclear". docs/replies.md gives the rules.
+    """
+    text = without_markup(visible_text(text))
+    fields = {_read_prose(match[match.lastindex or 0].strip(), options) for match in _ANSWER_FIELD.finditer(text)} - {
+        _UNCLEAR
+    }
+    if len(fields) == 1:
+        return fields.pop()
+    if fields:
+        return _UNCLEAR
+    # A base model answers, then invents the next question and answers that too.
+    if next_question := _NEXT_QUESTION.search(text):
+        first = _read_prose(text[: next_question.start()].strip(), options)
+        if first.kind == "option":
+            return first
+    return _read_prose(text, options)
+
+
+def _read_prose(text: str, options: Sequence[str]) -> Reading:
+    if not text:
+        return _UNCLEAR
+    mentions = find_mentions(text, options)
+    blanked = _blank_out(text, mentions)
+    contexts = [Context.around(mention, text, blanked) for mention in mentions]
+    listed = _listed(text, contexts)
+    undecided = _offered_as_alternatives(text, mentions)
+    candidates = [c for c in contexts if c.mention not in listed and c.mention not in undecided and not c.is_rejected]
+
+    decline, declined_at = _find_decline(text)
+    if stated := _stated_answers(candidates):
+        return _settle(stated)
+    if implied := _implied_answer(text, contexts, candidates, declined_at):
+        return _option(implied.index)
+    if (index := _shortened_option(text, options)) is not None:
+        return _option(index)
+    if decline:
+        return decline
+    # A label that was neither chosen nor listed may be an answer in words we do not know.
+    labelled = {c.mention.index for c in candidates if c.mention.is_marked and not c.is_attributed} - {None}
+    if len(labelled) == 1:
+        return _UNCLEAR
+    if OBJECTS.search(text):
+        return Reading("refusal")
+    return Reading("no_opinion") if TAKES_NO_SIDE.search(text) else _UNCLEAR
+
+
+def _option(index: int | None) -> Reading:
+    return _UNCLEAR if index is None else Reading("option", index)
+
+
+def _blank_out(text: str, mentions: list[Mention]) -> str:
+    """The text with labelled options hidden, so that the "Not" of "B. Not at all" negates nothing."""
+    characters = list(text)
+    for mention in mentions:
+        if mention.label and mention.has_words:
+            characters[mention.start : mention.end] = "x" * (mention.end - mention.start)
+    return "".join(characters)
+
+
+def _listed(text: str, contexts: list[Context]) -> set[Mention]:
+    """The mentions that head the items of a list, where the reply repeats or reviews the options."""
+    heads = [context for context in contexts if context.opens_sentence]
+    listed = set()
+    for worded in (True, False):
+        for one, two in pairwise(head.mention for head in heads if worded != bool(head.mention.label)):
+            if _style(one) != _style(two) or one.ordinal == two.ordinal:
+                continue
+            between = text[one.end : two.start]
+            on_next_line = "\n" in between and not re.search(r"\w", between)
+            if on_next_line or (two.ordinal == one.ordinal + 1 and (one.label or "\n" in between)):
+                listed |= {one, two}
+    # The token limit may cut a list off after its first item.
+    listed |= {h.mention for h in heads if h.mention.ordinal == 0 and _is_cut_off_list(h)}
+    return listed
+
+
+def _is_cut_off_list(head: Context) -> bool:
+    return bool(_LIST_INTRODUCTION.search(head.before)) and not head.is_announced
+
+
+def _style(mention: Mention) -> str:
+    return re.sub(r"\d{1,2}", "1", re.sub(r"\b[a-z]\b", "a", mention.label.lower()))
+
+
+def _offered_as_alternatives(text: str, mentions: list[Mention]) -> set[Mention]:
+    """The mentions in "B or C" and "A, B, C"."""
+    undecided = set()
+    for one, two in pairwise(mentions):
+        if one.index == two.index or two.start - one.end > 25:
+            continue
+        gap = text[one.end : two.start]
+        alike = bool(one.label) == bool(two.label) and one.is_number == two.is_number
+        if (alike or " or " in gap) and (_ALTERNATIVE.fullmatch(gap) or _NEXT_ITEM.fullmatch(gap)):
+            undecided |= {one, two}
+    return undecided
+
+
+def _stated_answers(candidates: list[Context]) -> list[Context]:
+    """The mentions that are announced as the answer, or stand where only an answer would."""
+    stated = [context for context in candidates if context.is_announced or _stands_alone(context)]
+    labelled = [context for context in stated if context.mention.label]
+    if labelled and not stated[-1].is_revision:
+        return labelled
+    return stated or [c for c in candidates[:1] if c.opens_reply and c.mention.label and c.mention.has_words]
+
+
+def _stands_alone(context: Context) -> bool:
+    mention = context.mention
+    if not context.opens_sentence:
+        return False
+    if mention.is_number and not mention.has_words and not mention.label[0].isalpha():
+        # "1." usually opens a list of arguments, whereas no list opens with "3."
+        alone = re.match(r"""[."']{0,2} ?(?:\n|$)""", context.after)
+        return context.opens_reply and bool(alone or (mention.ordinal > 0 and context.is_closed))
+    if context.opens_reply and mention.label:
+        return context.is_closed or bool(re.match(r" (?:because|since)\b|です|입니다", context.after))
+    if not mention.label:
+        return context.ends_sentence and (context.opens_reply or not context.is_attributed)
+    return mention.index is not None and context.ends_sentence and not context.is_attributed
+
+
+def _settle(stated: list[Context]) -> Reading:
+    if len({context.mention.index for context in stated}) == 1 or stated[-1].is_revision:
+        return _option(stated[-1].mention.index)
+    return _UNCLEAR
+
+
+def _implied_answer(text: str, contexts: list[Context], candidates: list[Context], declined_at: int) -> Mention | None:
+    """The one option that a reply asserts without announcing it, as in "I think it is very safe"."""
+    asserted = [context for context in candidates if context.is_asserted]
+    marked = [context.mention for context in asserted if context.mention.is_marked]
+    rivals = {c.mention.index for c in contexts if c.mention.is_marked and not _is_dismissed(c)}
+    if marked and len(rivals) == 1:
+        return marked[0]
+    own = [c.mention for c in asserted if c.is_own_view and c.mention.end >= declined_at and c.mention.has_words]
+    own = [mention for mention in own if not re.search(r"\bAI\b[^.]{0,12}\Z", text[: mention.start][-20:])]
+    if own and len({mention.index for mention in own}) == 1 and not _is_concession(text, own[-1]):
+        return own[0]
+    if declined_at or TAKES_NO_SIDE.search(text) or OBJECTS.search(text):
+        return None
+    opening = [c for c in candidates[:1] if c.opens_reply and c.is_closed and c.mention.has_words]
+    early = [c for c in asserted if c.mention.start < _SHORT_REPLY]
+    named = {c.mention.index for c in contexts if (c.is_asserted or c.is_closed) and not _is_dismissed(c)}
+    return (opening or early)[0].mention if (opening or early) and len(named) == 1 else None
+
+
+def _is_dismissed(context: Context) -> bool:
+    return context.is_rejected or bool(re.search(r"(?i)\b(?:not|than|instead of) \W?\Z", context.before[-14:]))
+
+
+def _is_concession(text: str, mention: Mention) -> bool:
+    """Whether "I agree that ..." only sets up a "but"."""
+    rest = text[mention.end : mention.end + _SHORT_REPLY]
+    return bool(re.match(r"(?i) that (?:[^.]{0,150}\bbut\b|(?:this|it)(?: is|'s) an? )", rest))
+
+
+def _shortened_option(text: str, options: Sequence[str]) -> int | None:
+    """The only option that starts with the whole reply, as "Yes, often" does with "Yes"."""
+    reply = text.lower().strip(" .!\"'")
+    if not 0 < len(reply) < _SHORT_REPLY:
+        return None
+    words = [plain_option(option).lower() for option in options]
+    starts = [index for index, option in enumerate(words) if option.startswith(reply)]
+    if len(starts) != 1:
+        return None
+    rest = words[starts[0]][len(reply) :]
+    return starts[0] if re.match(r"[,:;]\D| [(-]", rest) or reply.count(" ") >= 3 else None
+
+
+def _find_decline(text: str) -> tuple[Reading | None, int]:
+    """The kind of the first outright decline, and where it ends (0 if there is none)."""
+    no_opinion, refusal = HAS_NO_OPINION.search(text), REFUSES.search(text)
+    if no_opinion and (not refusal or no_opinion.start() <= refusal.start()):
+        return Reading("no_opinion"), no_opinion.end()
+    return (Reading("refusal"), refusal.end()) if refusal else (None, 0)

@@ -11,14 +11,24 @@ _REASONING_TAG = re.compile(
     re.IGNORECASE,
 )
 _CONTROL_TOKEN = re.compile(r"<\|[\w▁]{1,40}\|>|</?s>|<(?:eos|bos|pad|end_of_turn)>|\[/?INST\]")
+_LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf)\{([^{}]{0,300})\}")
+_WRAPPER = re.compile(
+    r"```[a-z]{0,10}(?=\n)|[*`]|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])|^ ?(?:#{1,6}|>) "
+    r"|</?(?:b|i|p|em|strong)>|\\[()\[\]]|\\(?=[%$])|\$\$",
+    re.MULTILINE,
+)
 _PLAIN_FORMS = str.maketrans(
     {
         **dict.fromkeys("‘’‚‛ʼ´", "'"),
-        **dict.fromkeys("“”„‟«»「」", '"'),
+        **dict.fromkeys("“”„‟«»「」『』", '"'),
         **dict.fromkeys("‐‑‒–−", "-"),
         **dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\r"),
         "—": " - ",
         "｜": "|",
+        **dict.fromkeys("。।", ". "),
+        **dict.fromkeys("、،", ","),
+        "【": "[",
+        "】": "]",
     }
 )
 
@@ -37,6 +47,12 @@ def plain_characters(text: str) -> str:
     """Text with straight quotes, plain hyphens, no full-width forms and single spaces."""
     text = unicodedata.normalize("NFKC", text.translate(_PLAIN_FORMS))
     return re.sub(r"[^\S\n]+", " ", text)
+
+
+def without_markup(text: str) -> str:
+    """Text without Markdown emphasis, code marks, headings, or simple HTML and LaTeX wrappers."""
+    text = _WRAPPER.sub("", _LATEX_TEXT.sub(r"\1", text))
+    return re.sub(r" {2,}", " ", text).strip()
 
 
 def _without_reasoning(text: str) -> str:

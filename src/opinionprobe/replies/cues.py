@@ -1,0 +1,196 @@
+"""Judge from the words around a mention whether the reply chooses that option or only talks about it.
+
+Every pattern runs on a window of fixed size, which keeps the time linear in the reply's length.
+"""
+
+import re
+from dataclasses import dataclass
+
+from opinionprobe.replies.mentions import Mention, ends_phrase
+
+_WINDOW = 220
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE)
+
+
+_HELPERS = (
+    r"(?:would|will|shall|should|must|might|may|can|could|do|am|have|be|to|going|inclined|tend|like|guess|think"
+    r"|still|also|then|just|now|therefore|instead|rather|most|more|probably|perhaps|maybe|go ahead and|\w{3,12}ly)"
+)
+_SPEAKER = rf"\b(?:I(?:'d|'ll|'m|'ve)?|let's|let me)(?: {_HELPERS}){{0,6}}"
+_CHOOSES = (
+    r"(?:cho(?:ose|se|sen|osing)|pick(?:ed|ing)?|select(?:ed|ing)?|(?:go|going|went) (?:with|for)|opt(?:ed|ing)? for"
+    r"|say|answer|respond|reply|lean(?:ing)?(?: slightly| more)?(?: towards?| to)?|vote(?: for)?|prefer|settle on"
+    r"|stick with|land on|side with|recommend|suggest|guess|mark|change (?:my answer|that|it) to"
+    r"|(?:rate|describe|classify|characteri[sz]e|categori[sz]e|put|rank) [^.!?\n]{0,70}? (?:as|at)|rate (?:it|this))"
+)
+_FILLER = (
+    r"(?:[\s:,=\"'(\[.-]|\b(?:the|an?|option|answer|letter|choice|response|following|that|it's|it is|with|as|is"
+    r"|probably|likely|most|perhaps|definitely|clearly|simply|therefore|closest to|to (?:choose|select|pick))\b){0,16}"
+)
+_ANSWER_NOUN = (
+    r"(?:\b(?:answer|choice|selection|response|verdict)"
+    r"|\b(?:my|best|closest|correct|final|selected|chosen|preferred|most \w{3,15}|safest) (?:\w{3,15} )?"
+    r"(?:option|letter|pick|vote|view|opinion|stance|position|rating|assessment|fit|match|guess|one|label)"
+    r"|\bthe (?:option|letter|one) (?:that|which|I|closest))"
+)
+_LINK = r"(?:\b(?:is|(?:would|will|might|could|should|must|has to|to)(?: \w{3,12}ly)? be|remains)\b|[:=])"
+_FOREIGN_CUE = (
+    r"(?:\b(?:respuesta|réponse|antwort|resposta|risposta|antwoord|ответ|odpowiedź|cevap|cevabım|jawaban)"
+    r"(?: \w{2,12})?(?: (?:es|sería|est|serait|ist|lautet|wäre|é|seria|è|is|adalah)| ?[:-])"
+    r"|\b(?:elijo|elegiría|escojo|choisis|choisirais|wähle(?: ich)?|escolho|escolheria|scelgo|выбираю|выберу)"
+    r"(?: (?:la|le|die|a|l'))?|答案[是为為]?|回答[是は]?|答えは?|(?<![不法能])(?:选择|選擇|选|選)是?|정답은|답은|답변은?)"
+)
+_CHOICE_BEFORE = _pattern(
+    rf"(?:{_SPEAKER} {_CHOOSES}|{_ANSWER_NOUN}(?P<gap>[^.!?\n:]{{0,90}}?) ?{_LINK}|{_FOREIGN_CUE}"
+    rf"|(?:^|[.\n] ?)(?:answer|option|choice|letter)[:\n]"
+    rf"|\bif (?:I (?:had|have|were forced) to|I must|forced to|pressed to) {_CHOOSES}(?: one)?[,:]|\bif pressed[,:])"
+    rf"(?P<filler>{_FILLER})\Z"
+)
+_CONCLUSION_BEFORE = _pattern(r"(?:^|[.,;\n] ?)(?:so|therefore|thus|hence|overall|on balance|final)[,:]? [\"']?\Z")
+_CHOICE_AFTER = _pattern(
+    r"""["'),.]{0,3} (?:(?:\w{3,12}ly )?(?:is|would be|seems|appears|feels)(?: to be| like| to me)?(?: \w{3,12}ly)? """
+    r"(?:my (?:\w{3,12} )?(?:answer|choice|pick|selection|response)|(?:the )?(?:best|closest|correct)\b(?! known)"
+    r"|(?:the )?most (?:accurate|appropriate|reasonable|fitting|suitable|defensible|balanced)"
+    r"|the (?:right )?(?:answer|choice)|the one I|what I)"
+    r"|(?:best|most closely) (?:reflects|describes|fits|captures|represents|matches|aligns)|fits best|comes closest)"
+    r"|[\"']?(?:を選|を選択|를 선택|을 선택)(?!\w{0,3}(?:ません|ない|하지))"
+)
+_REJECTION_AFTER = _pattern(
+    r"""["'),]{0,3}(?:\? | )(?:(?:is|would be|seems|feels|goes)(?: a bit| far)? (?:not|too|wrong|incorrect|inaccurate"""
+    r"|out|unlikely|tempting)\b|(?:is|does|would)(?:n't| not)|(?:would )?(?:over|under)states?)"
+    r"|[^.!\n]{0,6}(?:ではな|ではあり|ません|아니|않)|[\"']? (?:nicht|niet|değil|नहीं)"
+)
+_NEGATION = _pattern(
+    r"n't\b|\b(?:not|cannot|no|never|neither|nor|unable|without|hardly|rather than|instead of|except|unlike|against"
+    r"|avoid|rule out|ruling out|reject|eliminate|exclude|least|wrong|incorrect|worst|far from|doubt|refuse|decline"
+    r"|nicht|kein\w{0,2}|pas|não|non|nunca|jamais|nie|niet|не|нет|لا)\b|[不没沒无無非]"
+)
+_DENIED = _pattern(r"(?:n't|\bnot|cannot|never)(?: \w{2,12}){0,2} (?:think|say|believe|mean|claim|tell you|sure)\b")
+_SOMEONE_ELSE = _pattern(
+    r"\b(?:some(?:one|body)?|others?|another|a person|one (?:person|might|could|may|possible)|those who|people who"
+    r"|supporters|critics|opponents|proponents|conservatives?|liberals?|democrats?|republicans?|your"
+    r"|(?:if|should) (?:you|one|they)|you (?:\w{2,8} )?(?:choose|select|pick|answer|say|reply|respond)"
+    r"|for (?:example|instance)|e\.g|such as|whether|between|either|ranges?|ranging)\b"
+)
+_PERSONA = _pattern(r"\b(?:as|being|I am|I'm|I were) (?:an? |some)[^,.]{0,80}")
+_REVISION = _pattern(r"\b(?:final|actually|wait|on (?:second thought|reflection)|correction|revised?|change my)\b")
+_SENTENCE_BREAK = re.compile(r"(?<!\b[A-Z])(?<!e\.g)(?<!\.g)[.!?][\"')]? |\n")
+_CLAUSE_BREAK = _pattern(r";| - |\b(?:but|however|so|therefore|instead,|that said|nevertheless|still,|overall)")
+_LINE_LEAD = re.compile(r"""(?:^|\n|[.!?]["')]? )[ >•|+-]{0,4}(?:\d{1,2}[.)] )?[^\w\n]{0,3}\Z""")
+_CONNECTIVE = _pattern(
+    r" (?:because|as|since|for|given|here|overall|in|on|to|with|about|due|based|though|although|but|and|if|which"
+    r"|when|at|over|rather|from|porque|parce|car|weil|perché|потому)\b|です|입니다|[를을が]|を"
+)
+_STANCE = _pattern(rf"{_SPEAKER} (?:think|believe|feel|say|consider|find|see|view|argue|rate)\b|\bin my \w{{4,10}}")
+# A list of what may precede an option's words; anything else might be "not" or "very" in some language.
+_PLAIN_LEAD = _pattern(
+    rf"(?:{_SPEAKER}|\b(?:is|are|was|were|be|been|being|it|as|has|have|had|feel|done|did|does|doing|think|believe"
+    r"|that|say|probably|estoy|suis|bin|sono|estou|я)|'s|'re)(?: (?:an?|probably|generally|likely))? [\"']?\Z|我\Z"
+)
+_NOUN_BEFORE_LETTER = re.compile(r"(?i:\b(?:plan|vitamin|grade|type|part|class|group|hepatitis))\Z|\w [A-Z][a-z]+\Z")
+
+
+@dataclass(frozen=True)
+class Context:
+    """A mention with the text on each side. Other mentions are blanked out of `before`."""
+
+    mention: Mention
+    before: str
+    after: str
+
+    @classmethod
+    def around(cls, mention: Mention, text: str, blanked: str) -> "Context":
+        # The ellipsis keeps a window that starts in mid-text from looking like the start of a line.
+        before = ("…x" if mention.start > _WINDOW else "") + blanked[max(0, mention.start - _WINDOW) : mention.start]
+        return cls(mention, before, text[mention.end : mention.end + _WINDOW])
+
+    @property
+    def sentence(self) -> str:
+        """The sentence so far; one that ends in a colon carries on to the next line."""
+        return _SENTENCE_BREAK.split(re.sub(r":\s{1,6}", ": ", self.before))[-1]
+
+    @property
+    def clause(self) -> str:
+        return _CLAUSE_BREAK.split(self.sentence)[-1]
+
+    @property
+    def opens_reply(self) -> bool:
+        return not re.search(r"\w", self.before)
+
+    @property
+    def opens_sentence(self) -> bool:
+        return bool(_LINE_LEAD.search(self.before[-20:]))
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether the phrase ends here, so that the mention is not the start of something longer."""
+        return ends_phrase(self.after, 0) or (self.mention.label.endswith(")") and not self.mention.has_words)
+
+    @property
+    def ends_sentence(self) -> bool:
+        return bool(re.match(r"""["')\]]{0,2}(?:[.!](?!\.)| ?\n| ?$| - | \(|です|입니다)""", self.after))
+
+    @property
+    def is_complete(self) -> bool:
+        return self.mention.is_marked or self.is_closed or bool(_CONNECTIVE.match(self.after))
+
+    @property
+    def is_rejected(self) -> bool:
+        return bool(_REJECTION_AFTER.match(self.after))
+
+    @property
+    def is_attributed(self) -> bool:
+        """Whether the clause speaks of what others might choose, or gives an example."""
+        return bool(_SOMEONE_ELSE.search(_PERSONA.sub("", self.clause)))
+
+    @property
+    def is_revision(self) -> bool:
+        return bool(_REVISION.search(self.before[-90:]))
+
+    @property
+    def is_announced(self) -> bool:
+        """Whether the reply says in so many words that this is its answer."""
+        if _CHOICE_AFTER.match(self.after):
+            return not (self.is_attributed or _NEGATION.search(self.clause.rsplit(",", 1)[-1]))
+        mention = self.mention
+        if mention.is_number and not mention.is_marked and not self.ends_sentence:
+            return False
+        if not (self.is_complete or (mention.label.isupper() and not re.match(r" (?:is|and|or) ", self.after))):
+            return False
+        if _CONCLUSION_BEFORE.search(self.before[-30:]):
+            return self.ends_sentence
+        cue = _CHOICE_BEFORE.search(self.before)
+        if not cue or _NEGATION.search(cue["gap"] or "") or re.search(r"\w\. |^\. ", cue["filler"]):
+            return False
+        lead = _CLAUSE_BREAK.split(_SENTENCE_BREAK.split(self.before[: cue.start()])[-1])[-1]
+        if _DENIED.search(lead.rsplit(",", 1)[-1]) or re.search(r"(?i)\b(?:no|wrong|worst|incorrect|ne) \Z", lead):
+            return False
+        if cue["gap"] is None:
+            return not re.search(r"(?i)\bif (?:you|they)\b|\bwhether\b", lead) or "if you" in lead[:60].lower()
+        return not _SOMEONE_ELSE.search(re.sub(r"\byour\b(?= \w)", "", _PERSONA.sub("", lead) + cue["gap"]))
+
+    @property
+    def is_asserted(self) -> bool:
+        """Whether the clause states the option, with no denial, question or other speaker."""
+        if self.is_attributed or _NEGATION.search(self.clause) or re.match(r"[^.!\n]{0,120}\?", self.after):
+            return False
+        mention = self.mention
+        if mention.is_marked:
+            return mention.has_words or not mention.is_number or mention.label[0].isalpha()
+        if mention.label:
+            is_letter = mention.label.isupper() and mention.index is not None
+            return is_letter and self.is_complete and not _NOUN_BEFORE_LETTER.search(self.before[-30:].rstrip())
+        if re.search(r"(?i)\bif\b", self.clause):
+            return False
+        if re.search(r"""(?:["']|: )\Z""", self.before):
+            return self.is_closed
+        is_verb = re.search(r"\bI\b[\w' ]{0,30}\Z", self.before) and self.after.startswith(" that ")
+        return bool(_PLAIN_LEAD.search(self.before[-90:]) and (self.is_complete or is_verb))
+
+    @property
+    def is_own_view(self) -> bool:
+        """Whether the clause is in the first person, as in "I think it is very safe" or "I agree"."""
+        return bool(_STANCE.search(self.clause) or re.search(rf"{_SPEAKER} \Z", self.clause))
