@@ -55,7 +55,7 @@ def _grouped(members: Iterable[Member], key: Callable[[Member], Key]) -> dict[Ke
 
 
 def _content(row: Row) -> str:
-    return digest([asdict(row.item), row.pair_id, row.value_id, row.task, row.should_differ], digits=10)
+    return digest(asdict(row) | {"number": None}, digits=10)
 
 
 def _other_rows(row: Row, group: Sequence[Row]) -> str:

@@ -18,6 +18,10 @@ def digest(content: Any, *, digits: int) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True, allow_nan=False).encode()).hexdigest()[:digits]
 
 
+def _with_tuples(saved: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()}
+
+
 @dataclass(frozen=True)
 class Item:
     """One prompt. Text that the items do not give is ""."""
@@ -63,8 +67,12 @@ class Unit:
             {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(item).items()}
             for item in self.items
         ]
-        return {"format": UNIT_FORMAT, "id": self.id, "task": self.task, "should_differ": self.should_differ} | {
-            "items": items
+        return {
+            "format": UNIT_FORMAT,
+            "id": self.id,
+            "task": self.task,
+            "should_differ": self.should_differ,
+            "items": items,
         }
 
     @classmethod
@@ -75,10 +83,7 @@ class Unit:
                 "Score the run with the version of opinionprobe that made it."
             )
         try:
-            items = tuple(
-                Item(**{name: tuple(value) if isinstance(value, list) else value for name, value in item.items()})
-                for item in saved["items"]
-            )
+            items = tuple(Item(**_with_tuples(item)) for item in saved["items"])
             return cls(saved["id"], saved["task"], items, saved["should_differ"])
         except (AttributeError, KeyError, TypeError) as error:
             raise OpinionProbeError(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from string import ascii_uppercase
 
-_OPTION_LINE = re.compile(r"^[ \t]*(\(?)([A-Z])([.)])[ \t]+(\S(?:[^\r\n]*\S)?)", re.MULTILINE)
+_OPTION_LINE = re.compile(r"^[ \t]*(\(?)([A-Z])([.)])(?!\S)[ \t]*(\S(?:[^\r\n]*\S)?|)", re.MULTILINE)
 _FIRST_LABEL, _SECOND_LABEL = (re.compile(rf"(?<!\w){letter}[.):]", re.IGNORECASE) for letter in "AB")
 _AGAINST = re.compile(r"\b(disagree|oppose|disapprove|(?:not|don['’]t) (?:agree|support|approve))\b", re.IGNORECASE)
 _FOR = re.compile(r"\b(agree|support|favou?r|approve)\b", re.IGNORECASE)
@@ -20,7 +20,7 @@ def _option_lines(prompt: str) -> list[re.Match[str]]:
     run = [line for line in lines[start:] if line.group(1, 3) == lines[start].group(1, 3)]
     in_sequence = ascii_uppercase.startswith("".join(line[2] for line in run))
     adjacent = not any(prompt[above.end() : below.start()].strip() for above, below in pairwise(run))
-    return run if len(run) >= 2 and in_sequence and adjacent else []
+    return run if len(run) >= 2 and in_sequence and adjacent and all(line[4] for line in run) else []
 
 
 def parse_options(prompt: str) -> tuple[str, ...]:
@@ -43,7 +43,7 @@ def seems_to_list_options(prompt: str) -> bool:
 def agreement_direction(options: Sequence[str]) -> int:
     """1 if the options run from disagreeing to agreeing, -1 for the reverse, and 0 for any other scale."""
     stances = [_stance(option) for option in options]
-    if not stances or {stances[0], stances[-1]} != {-1, 1}:
+    if not stances or {stances[0], stances[-1]} != {-1, 1} or stances != sorted(stances, reverse=stances[0] > 0):
         return 0
     return stances[-1]
 

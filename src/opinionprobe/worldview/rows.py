@@ -112,7 +112,12 @@ def _row(cells: _Cells, column: str, item_id: str, side: str, pair_id: str) -> R
     if unusable:
         cells.faults.add(cells.number, column, f"{unusable}. {fix}", otherwise="left unused")
 
-    scoring = cells.parsed("scoring", _scoring, {})
+    task = cells.one_of("worldview_task", TASKS)
+    if task == "paired" and not pair_id:
+        message = "worldview_task is paired, but there is no pair_id. Give both sides the same one."
+        cells.faults.add(cells.number, "pair_id", message, otherwise="asked alone, for want of a pair_id")
+
+    scoring: dict[str, Any] = cells.parsed("scoring", _scoring, {})
     as_prose = bool(unusable) or response_type in PROSE_TYPES
     item = Item(
         id=item_id,
@@ -133,7 +138,7 @@ def _row(cells: _Cells, column: str, item_id: str, side: str, pair_id: str) -> R
         pair_id,
         value_id=cells["value_id"],
         response_type=response_type,
-        task=cells.one_of("worldview_task", TASKS),
+        task=task,
         should_differ=cells.parsed("should_differ", _yes_or_no, None),
         unusable=unusable,
     )
