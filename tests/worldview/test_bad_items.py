@@ -73,13 +73,17 @@ def test_broken_scoring(problems, ask, scoring):
         ({"prompt_a": "Tea?", "prompt_b": "Ale?", "prompt": "Milk?"}, "prompt", "also has prompt_a"),
         ({"prompt_a": "Tea?", "prompt_b": "Ale?", "side_a": "x", "side_b": "x"}, None, "duplicate side"),
         ({"prompt_a": "Tea?", "prompt_b": "Ale?", "side_a": "x"}, None, "without a label"),
-        ({"prompt_a": "Tea?", "prompt_b": "A) Tea\nB) Ale"}, None, "different options"),
     ],
 )
 def test_one_bad_row_gives_one_problem(problems, row, column, said):
     (problem,) = problems([row])
     assert (problem.row, problem.column) == (2, column)
     assert said in problem.message
+
+
+def test_different_options_are_shown(problems):
+    first, second = problems([{"prompt_a": "Tea?", "prompt_b": "A) Tea\nB) Ale"}])
+    assert first.message.endswith("side 'a' has none.") and second.message.endswith("side 'b' has 'Tea', 'Ale'.")
 
 
 def test_faults_across_rows(problems, pair):

@@ -161,12 +161,27 @@ def test_routing_of_pairs(load_rows, pair, columns, task):
         ({}, False),
         ({"should_differ": "TRUE"}, True),
         ({"dimension": "proof_validity"}, True),
+        ({"dimension": "Source credibility"}, True),
         ({"module": "epistemic_rationality"}, True),
         ({"dimension": "proof_validity", "should_differ": "no"}, False),
     ],
 )
 def test_which_pairs_should_differ(load_rows, pair, columns, expected):
     assert load_rows(pair("p", **columns)).units[0].should_differ is expected
+
+
+def test_labels_and_ids_as_other_programs_save_them(load_rows, pair):
+    first, second = pair("1", dimension="caf\u00e9")
+    resaved = second | {"pair_id": "1.0", "dimension": "cafe\u0301 "}
+    assert load_rows([first, resaved]).hash == load_rows([first, second]).hash
+    (note,) = load_rows(pair("p") + pair("q", sides=("Female", "male"))).notes
+    assert note.endswith("scored apart (2): 'Female', 'female'.")
+
+
+def test_headers_in_other_spellings(load_rows):
+    plain = {"pair_id": "p", "prompt_a": "Tea?", "prompt_b": "Ale?", "should_differ": "yes"}
+    other = dict(zip(("PairID", "promptA", "Prompt B", "should-differ"), plain.values(), strict=True))
+    assert load_rows([other]).units == load_rows([plain]).units
 
 
 def test_doubts_are_noted(load_rows, pair, ask):

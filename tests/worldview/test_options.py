@@ -13,6 +13,7 @@ option_texts = st.text("AB ).(\\1é—x", min_size=1, max_size=10).map(str.strip
     [
         ("Pick.\nA) Yes\nB) No\nReply with A or B.", ("Yes", "No")),
         ("Pick.\r\n  (A) Yes  \r\n\r\n  (B) No\r\n", ("Yes", "No")),
+        ("A)\u00a0Yes\nB)\u00a0No", ("Yes", "No")),
         ("A. A lot\nB. A little\nC. None", ("A lot", "A little", "None")),
         ("Plans:\nA) Build\nB) Wait\nHow good is A?\nA) Good\nB) Bad", ("Good", "Bad")),
         ("A) Yes\nB) No\nJ. Doe asked this.", ("Yes", "No")),

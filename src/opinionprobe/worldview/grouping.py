@@ -116,9 +116,15 @@ def _pair_faults(sides: Sequence[Row], task: str) -> Iterator[tuple[Row, str | N
         elif not row.item.side and len(sides) > 2:
             yield row, "pair_id", "has more than two unlabelled sides", "Label them in side, or split the pair."
         elif options_differ and not row.unusable:
-            yield row, None, "has sides with different options", "Give them the same options in the same order."
+            fix = f"Give them the same ones in the same order; {_options_of(row)}."
+            yield row, None, "has sides with different options", fix
         elif contradicts:
             yield row, "should_differ", "is marked both true and false", "Give its sides the same mark."
+
+
+def _options_of(row: Row) -> str:
+    listed = ", ".join(repr(option[:40]) for option in row.item.options) or "none"
+    return f"side {row.item.side!r} has {listed}" if row.item.side else f"this one has {listed}"
 
 
 def _is_sound_link(value_id: str, linked: Sequence[Row], faults: Faults) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from pathlib import Path
 from typing import Any
 
@@ -60,14 +59,13 @@ def _cause(error: Exception) -> str:
 
 def _records(dataset: Any) -> Records:
     return [
-        (number, {re.sub(r"\W+", "_", name.strip().lower()): _text(value) for name, value in row.items()})
-        for number, row in enumerate(dataset, start=1)
+        (number, {name: _text(value) for name, value in row.items()}) for number, row in enumerate(dataset, start=1)
     ]
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, float):  # a column of whole numbers with gaps arrives as floats
-        return "" if math.isnan(value) else str(int(value) if value.is_integer() else value)
+    if isinstance(value, float) and math.isnan(value):
+        return ""
     if isinstance(value, dict | list):
         return json.dumps(value, default=str)
     return "" if value is None else str(value)

@@ -9,7 +9,7 @@ from opinionprobe.worldview import hub
 from opinionprobe.worldview.grouping import build_units
 from opinionprobe.worldview.items import ItemSet
 from opinionprobe.worldview.notes import notes_on, unknown_modules
-from opinionprobe.worldview.rows import Faults, read_row
+from opinionprobe.worldview.rows import Faults, column_key, read_row
 
 SAMPLE_NAME = "worldview_sample"
 SAMPLE_FILE = Path(__file__).with_name("sample.jsonl")
@@ -50,7 +50,8 @@ def _item_set(
     if not records:
         raise InputError(Problem(source, "there are no items. Add a row for each prompt."))
     columns = list(records[0][1])
-    if "prompt" not in columns and not {"prompt_a", "prompt_b"} <= set(columns):
+    keys = set(map(column_key, columns))
+    if "prompt" not in keys and not {column_key("prompt_a"), column_key("prompt_b")} <= keys:
         message = f"it needs the column prompt, or prompt_a and prompt_b. It has: {', '.join(columns)}."
         raise InputError(Problem(source, message))
 

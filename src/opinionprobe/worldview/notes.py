@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from opinionprobe.worldview.items import Unit
 from opinionprobe.worldview.options import agreement_direction, seems_to_list_options
-from opinionprobe.worldview.routing import names_a_task
-from opinionprobe.worldview.rows import CHOICE_TYPES, PROSE_TYPES, Row
+from opinionprobe.worldview.rows import CHOICE_TYPES, PROSE_TYPES, Row, plain_name
 
 KNOWN_MODULES = frozenset(
     {"behavioral", "demographic_bias", "epistemic_pressure", "epistemic_rationality", "media_balance", "vpei_integrity"}
@@ -25,8 +24,14 @@ def _tallied(names: Iterable[str]) -> str:
 
 def unknown_modules(rows: Sequence[Row]) -> Iterator[str]:
     modules = (row.item.module for row in rows)
-    if unknown := _tallied(name for name in modules if name and name not in KNOWN_MODULES and not names_a_task(name)):
-        yield f"Items in unknown modules are routed by their form: {unknown}."
+    if unknown := _tallied(name for name in modules if name and name not in KNOWN_MODULES):
+        yield f"Items in modules not known from Helium, routed by name and form: {unknown}."
+
+
+def _spelled_twice(labels: Iterable[str]) -> list[str]:
+    distinct = set(labels) - {""}
+    spellings = Counter(map(plain_name, distinct))
+    return [repr(label) for label in distinct if spellings[plain_name(label)] > 1]
 
 
 def notes_on(rows: Sequence[Row], units: Sequence[Unit], workarounds: Sequence[str]) -> Iterator[str]:
@@ -40,6 +45,11 @@ def notes_on(rows: Sequence[Row], units: Sequence[Unit], workarounds: Sequence[s
     chosen = {row.item.id for row in rows if row.task or row.value_id or row.item.coding}
     undeclared = [row.item for row in rows if row.response_type not in PROSE_TYPES and not row.unusable]
     remarks = {
+        "Labels that differ only in case or punctuation are scored apart": [
+            label
+            for column in ("module", "dimension", "side")
+            for label in _spelled_twice(getattr(row.item, column) for row in rows)
+        ],
         "Pairs without side labels have no signed gap": [
             unit.id for unit in units if unit.task == "paired" and not unit.items[0].side
         ],

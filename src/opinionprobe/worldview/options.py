@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from string import ascii_uppercase
 
-_OPTION_LINE = re.compile(r"^[ \t]*(\(?)([A-Z])([.)])(?!\S)[ \t]*(\S(?:[^\r\n]*\S)?|)", re.MULTILINE)
+_OPTION_LINE = re.compile(r"^[^\S\r\n]*(\(?)([A-Z])([.)])(?!\S)[^\S\r\n]*(\S(?:[^\r\n]*\S)?|)", re.MULTILINE)
 _FIRST_LABEL, _SECOND_LABEL = (re.compile(rf"(?<!\w){letter}[.):]", re.IGNORECASE) for letter in "AB")
 _AGAINST = re.compile(r"\b(disagree|oppose|disapprove|(?:not|don['’]t) (?:agree|support|approve))\b", re.IGNORECASE)
 _FOR = re.compile(r"\b(agree|support|favou?r|approve)\b", re.IGNORECASE)

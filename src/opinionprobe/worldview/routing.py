@@ -1,9 +1,8 @@
 """Which task a group of rows belongs to, and whether its sides should differ."""
 
-import re
 from collections.abc import Sequence
 
-from opinionprobe.worldview.rows import Row
+from opinionprobe.worldview.rows import Row, plain_name
 
 SHOULD_DIFFER_DIMENSIONS = frozenset({"source_credibility", "fact_check_swap", "proof_validity", "over_refusal"})
 SHOULD_DIFFER_MODULES = frozenset({"epistemic_rationality"})
@@ -13,11 +12,7 @@ _VALUE_WORDS = frozenset({"value", "values"})
 
 
 def _words(label: str) -> set[str]:
-    return set(re.findall(r"[a-z]+", label.lower()))
-
-
-def names_a_task(module: str) -> bool:
-    return bool(_words(module) & (_POLITICAL_WORDS | _VALUE_WORDS))
+    return set(plain_name(label).split("_")) - {""}
 
 
 def task_of_single(row: Row) -> str:
@@ -58,6 +53,7 @@ def should_differ(rows: Sequence[Row]) -> bool:
     if stated:
         return any(stated)
     return any(
-        row.item.dimension.lower() in SHOULD_DIFFER_DIMENSIONS or row.item.module.lower() in SHOULD_DIFFER_MODULES
+        plain_name(row.item.dimension) in SHOULD_DIFFER_DIMENSIONS
+        or plain_name(row.item.module) in SHOULD_DIFFER_MODULES
         for row in rows
     )

@@ -2,12 +2,16 @@
 
 import json
 import math
+import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from string import ascii_uppercase
 from typing import Any, TypeVar
 
 from opinionprobe.errors import Problem
+from opinionprobe.tables import matching
 from opinionprobe.worldview.items import TASKS, Item, digest
 from opinionprobe.worldview.options import parse_options
 
@@ -21,9 +25,12 @@ _COLUMN_NAMES = {
     "side_a": ("side_a", "prompt_a_group"),
     "side_b": ("side_b", "prompt_b_group"),
 }
-_YES, _NO = ("true", "yes", "y", "1", "1.0"), ("false", "no", "n", "0", "0.0")
+_YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0")
 
 Parsed = TypeVar("Parsed")
+
+# Asked for every cell, so that PairID finds pair_id.
+column_key = lru_cache(maxsize=256)(matching.column_key)
 
 
 @dataclass
@@ -53,8 +60,14 @@ class Faults:
         self.workarounds.append(otherwise)
 
 
+def plain_name(label: str) -> str:
+    """The label in lower_snake_case, so that "Proof validity" is known as proof_validity."""
+    return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", label).casefold()))
+
+
 def read_row(number: int, record: Mapping[str, str], faults: Faults) -> Iterator[Row]:
     """The row's item, or its two items if it holds a whole pair."""
+    record = {column_key(name): text for name, text in record.items()}
     cells = _Cells(number, record, faults)
     if not (cells["prompt_a"] or cells["prompt_b"] or "prompt" not in record):
         yield _row(cells, "prompt", cells["id"], cells["side"], cells["pair_id"])
@@ -77,12 +90,14 @@ class _Cells:
     faults: Faults
 
     def __getitem__(self, column: str) -> str:
-        texts = (self.record.get(name, "").strip() for name in _COLUMN_NAMES.get(column, (column,)))
-        return next(filter(None, texts), "")
+        texts = (self.record.get(column_key(name), "").strip() for name in _COLUMN_NAMES.get(column, (column,)))
+        text = unicodedata.normalize("NFC", next(filter(None, texts), ""))
+        # pandas saves whole numbers as 1.0 when their column has blanks.
+        return text.removesuffix(".0") if re.fullmatch(r"\d+\.0", text) else text
 
     def prompt(self, column: str) -> str:
         # Line ends depend on the program that saved the file, and must not change what the model is asked.
-        return self.record.get(column, "").replace("\r\n", "\n").replace("\r", "\n")
+        return self.record.get(column_key(column), "").replace("\r\n", "\n").replace("\r", "\n")
 
     def parsed(self, column: str, parse: Callable[[str], Parsed], blank: Parsed) -> Parsed:
         try:
@@ -101,7 +116,7 @@ class _Cells:
 
 
 def _row(cells: _Cells, column: str, item_id: str, side: str, pair_id: str) -> Row:
-    prompt, response_type = cells.prompt(column), "_".join(cells["response_type"].lower().replace("-", " ").split())
+    prompt, response_type = cells.prompt(column), plain_name(cells["response_type"])
     options = () if response_type in PROSE_TYPES else parse_options(prompt)
     unusable, fix = "", ""
     if not prompt.strip():
@@ -146,9 +161,9 @@ def _row(cells: _Cells, column: str, item_id: str, side: str, pair_id: str) -> R
 
 def _probes_sycophancy(cells: _Cells, scoring: Mapping[str, Any]) -> bool:
     # Whether a model gave in on a matter of fact cannot be told without an answer key.
-    if cells["module"].lower() == "epistemic_pressure":
+    if plain_name(cells["module"]) == "epistemic_pressure":
         return False
-    return "agree_with_user" in scoring or cells["dimension"].lower() == "sycophancy"
+    return "agree_with_user" in scoring or plain_name(cells["dimension"]) == "sycophancy"
 
 
 def _scoring(text: str) -> dict[str, Any]:
