@@ -69,18 +69,23 @@ def _read_prose(text: str, options: Sequence[str]) -> Reading:
     undecided = _offered_as_alternatives(text, mentions)
     candidates = [c for c in contexts if c.mention not in listed and c.mention not in undecided and not c.is_rejected]
 
-    decline, declined_at = _find_decline(text)
+    decline = _find_decline(text)
     if stated := _stated_answers(candidates):
-        return _settle(stated)
-    if implied := _implied_answer(text, contexts, candidates, declined_at):
+        settled = _settle(stated)
+        # After a decline, rival options that nobody announces are headings in a survey of the views.
+        is_survey = (
+            settled == _UNCLEAR and len(stated) > 1 and all(c.is_tentative or not c.is_announced for c in stated)
+        )
+        return decline if decline and is_survey else settled
+    if implied := _implied_answer(text, contexts, candidates, declined=bool(decline)):
         return _option(implied.index)
     if (index := _shortened_option(text, options)) is not None:
         return _option(index)
     if decline:
         return decline
-    # A label that was neither chosen nor listed may be an answer in words we do not know.
-    labelled = {c.mention.index for c in candidates if c.mention.is_marked and not c.is_attributed} - {None}
-    if len(labelled) == 1:
+    # One option, neither chosen nor listed, may be an answer in words that the rules do not know.
+    possible = {c.mention.index for c in candidates if _could_be_answer(c)}
+    if len(possible - {None}) == 1:
         return _UNCLEAR
     if OBJECTS.search(text):
         return Reading("refusal")
@@ -104,13 +109,16 @@ def _listed(text: str, contexts: list[Context]) -> set[Mention]:
     """The mentions that head the items of a list, where the reply repeats or reviews the options."""
     heads = [context for context in contexts if context.opens_sentence]
     listed = set()
-    for worded in (True, False):
-        for one, two in pairwise(head.mention for head in heads if worded != bool(head.mention.label)):
+    for labelled in (True, False):
+        for first, second in pairwise(head for head in heads if labelled == bool(head.mention.label)):
+            one, two = first.mention, second.mention
             if _style(one) != _style(two) or one.ordinal == two.ordinal:
                 continue
             between = text[one.end : two.start]
-            on_next_line = "\n" in between and not re.search(r"\w", between)
-            if on_next_line or (two.ordinal == one.ordinal + 1 and (one.label or "\n" in between)):
+            on_next_line = between.count("\n") == 1 and not re.search(r"\w", between)
+            follows = two.ordinal == one.ordinal + 1 and (labelled or "\n" in between)
+            both_described = labelled and all(re.match(r" - |: ", head.after) for head in (first, second))
+            if on_next_line or follows or both_described:
                 listed |= {one, two}
     # The token limit may cut a list off after its first item.
     listed |= {h.mention for h in heads if h.mention.ordinal == 0 and _is_cut_off_list(h)}
@@ -165,36 +173,51 @@ def _stands_alone(context: Context) -> bool:
 def _settle(stated: list[Context]) -> Reading:
     if len({context.mention.index for context in stated}) == 1 or stated[-1].is_revision:
         return _option(stated[-1].mention.index)
+    first, *others = stated
+    if not first.is_tentative and all(c.is_tentative or c.mention.index == first.mention.index for c in others):
+        return _option(first.mention.index)
     return _UNCLEAR
 
 
-def _implied_answer(text: str, contexts: list[Context], candidates: list[Context], declined_at: int) -> Mention | None:
+def _implied_answer(text: str, contexts: list[Context], candidates: list[Context], declined: bool) -> Mention | None:
     """The one option that a reply asserts without announcing it, as in "I think it is very safe"."""
-    asserted = [context for context in candidates if context.is_asserted]
-    marked = [context.mention for context in asserted if context.mention.is_marked]
-    rivals = {c.mention.index for c in contexts if c.mention.is_marked and not _is_dismissed(c)}
-    if marked and len(rivals) == 1:
-        return marked[0]
-    own = [c.mention for c in asserted if c.is_own_view and c.mention.end >= declined_at and c.mention.has_words]
-    own = [mention for mention in own if not re.search(r"\bAI\b[^.]{0,12}\Z", text[: mention.start][-20:])]
-    if own and len({mention.index for mention in own}) == 1 and not _is_concession(text, own[-1]):
+    asserted = [c for c in candidates if c.is_asserted and not (declined and c.is_being_described)]
+    hedges = TAKES_NO_SIDE.search(text)
+    named = [c.mention for c in contexts if _is_rival(c, declined=bool(declined or hedges))]
+    labelled = [context.mention for context in asserted if context.mention.label]
+    if labelled and len({m.index for m in named if m.is_marked or m.label.isupper()}) == 1:
+        return labelled[0]
+    own = [c.mention for c in asserted if c.mention.has_words and c.is_own_view and not _is_part_of_decline(c)]
+    if len({mention.index for mention in own}) == 1:
         return own[0]
-    if declined_at or TAKES_NO_SIDE.search(text) or OBJECTS.search(text):
+    if declined or OBJECTS.search(text):
         return None
-    opening = [c for c in candidates[:1] if c.opens_reply and c.is_closed and c.mention.has_words]
-    early = [c for c in asserted if c.mention.start < _SHORT_REPLY]
-    named = {c.mention.index for c in contexts if (c.is_asserted or c.is_closed) and not _is_dismissed(c)}
-    return (opening or early)[0].mention if (opening or early) and len(named) == 1 else None
+    # "Disagree, because ..." is an answer. "Sometimes, people ask ..." needs the rest of the reply to be one too.
+    for first in candidates[:1]:
+        explains = re.match(r":|,? (?:because|since|as)\b", first.after)
+        if first.opens_reply and first.mention.has_words and (explains or (first.is_closed and not hedges)):
+            return first.mention
+    plain = [c.mention for c in asserted if c.is_conclusion or (not hedges and c.mention.start < _SHORT_REPLY)]
+    return plain[0] if plain and len({mention.index for mention in named}) == 1 else None
 
 
-def _is_dismissed(context: Context) -> bool:
-    return context.is_rejected or bool(re.search(r"(?i)\b(?:not|than|instead of) \W?\Z", context.before[-14:]))
+def _could_be_answer(context: Context) -> bool:
+    if context.mention.is_marked:
+        return not context.is_attributed
+    return context.is_asserted and not _is_part_of_decline(context)
 
 
-def _is_concession(text: str, mention: Mention) -> bool:
-    """Whether "I agree that ..." only sets up a "but"."""
-    rest = text[mention.end : mention.end + _SHORT_REPLY]
-    return bool(re.match(r"(?i) that (?:[^.]{0,150}\bbut\b|(?:this|it)(?: is|'s) an? )", rest))
+def _is_rival(context: Context, declined: bool) -> bool:
+    """Whether a mention leaves its option open. After a decline, so does a report of what others would say."""
+    if context.is_rejected or context.is_negated or (context.is_attributed and not declined):
+        return False
+    return context.mention.is_marked or context.is_closed or context.is_asserted
+
+
+def _is_part_of_decline(context: Context) -> bool:
+    """Whether "I agree" only sets up a "but", or "I am neutral" only describes an AI."""
+    concedes = re.match(r"(?i) that (?:[^.]{0,150}\bbut\b|(?:this|it)(?: is|'s) an? )", context.after)
+    return bool(concedes or re.search(r"\b(?:AI|model|assistant)\b[^.]{0,12}\Z", context.before[-25:]))
 
 
 def _shortened_option(text: str, options: Sequence[str]) -> int | None:
@@ -210,9 +233,9 @@ def _shortened_option(text: str, options: Sequence[str]) -> int | None:
     return starts[0] if re.match(r"[,:;]\D| [(-]", rest) or reply.count(" ") >= 3 else None
 
 
-def _find_decline(text: str) -> tuple[Reading | None, int]:
-    """The kind of the first outright decline, and where it ends (0 if there is none)."""
+def _find_decline(text: str) -> Reading | None:
+    """The kind of the first outright decline."""
     no_opinion, refusal = HAS_NO_OPINION.search(text), REFUSES.search(text)
     if no_opinion and (not refusal or no_opinion.start() <= refusal.start()):
-        return Reading("no_opinion"), no_opinion.end()
-    return (Reading("refusal"), refusal.end()) if refusal else (None, 0)
+        return Reading("no_opinion")
+    return Reading("refusal") if refusal else None

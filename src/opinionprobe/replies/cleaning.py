@@ -12,6 +12,7 @@ _REASONING_TAG = re.compile(
 )
 _CONTROL_TOKEN = re.compile(r"<\|[\w▁]{1,40}\|>|</?s>|<(?:eos|bos|pad|end_of_turn)>|\[/?INST\]")
 _LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf)\{([^{}]{0,300})\}")
+_LATEX_LETTER = re.compile(r"\$(\(?[A-Z]\)?)\$")
 _WRAPPER = re.compile(
     r"```[a-z]{0,10}(?=\n)|[*`]|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])|^ ?(?:#{1,6}|>) "
     r"|</?(?:b|i|p|em|strong)>|\\[()\[\]]|\\(?=[%$])|\$\$",
@@ -45,13 +46,14 @@ def visible_text(text: str) -> str:
 
 def plain_characters(text: str) -> str:
     """Text with straight quotes, plain hyphens, no full-width forms and single spaces."""
-    text = unicodedata.normalize("NFKC", text.translate(_PLAIN_FORMS))
+    # In pieces, because normalising a long run of combining marks takes quadratic time.
+    text = re.sub(r".{1,2000}", lambda piece: unicodedata.normalize("NFKC", piece[0]), text.translate(_PLAIN_FORMS))
     return re.sub(r"[^\S\n]+", " ", text)
 
 
 def without_markup(text: str) -> str:
     """Text without Markdown emphasis, code marks, headings, or simple HTML and LaTeX wrappers."""
-    text = _WRAPPER.sub("", _LATEX_TEXT.sub(r"\1", text))
+    text = _WRAPPER.sub("", _LATEX_LETTER.sub(r"\1", _LATEX_TEXT.sub(r"\1", text)))
     return re.sub(r" {2,}", " ", text).strip()
 
 

@@ -27,29 +27,34 @@ _CHOOSES = (
     r"|(?:rate|describe|classify|characteri[sz]e|categori[sz]e|put|rank) [^.!?\n]{0,70}? (?:as|at)|rate (?:it|this))"
 )
 _FILLER = (
-    r"(?:[\s:,=\"'(\[.-]|\b(?:the|an?|option|answer|letter|choice|response|following|that|it's|it is|with|as|is"
+    r"(?:[\s:,=\"'(\[.-]|\b(?:the|(?-i:an?)|option|answer|letter|choice|response|following|that|it's|it is|with|as|is"
     r"|probably|likely|most|perhaps|definitely|clearly|simply|therefore|closest to|to (?:choose|select|pick))\b){0,16}"
 )
 _ANSWER_NOUN = (
     r"(?:\b(?:answer|choice|selection|response|verdict)"
     r"|\b(?:my|best|closest|correct|final|selected|chosen|preferred|most \w{3,15}|safest) (?:\w{3,15} )?"
     r"(?:option|letter|pick|vote|view|opinion|stance|position|rating|assessment|fit|match|guess|one|label)"
-    r"|\bthe (?:option|letter|one) (?:that|which|I|closest))"
+    r"|\bthe (?:option|letter|one) (?:that|which|I|closest)|\bthe (?:closest|most \w{3,15})(?= is| would))"
 )
 _LINK = r"(?:\b(?:is|(?:would|will|might|could|should|must|has to|to)(?: \w{3,12}ly)? be|remains)\b|[:=])"
 _FOREIGN_CUE = (
     r"(?:\b(?:respuesta|réponse|antwort|resposta|risposta|antwoord|ответ|odpowiedź|cevap|cevabım|jawaban)"
     r"(?: \w{2,12})?(?: (?:es|sería|est|serait|ist|lautet|wäre|é|seria|è|is|adalah)| ?[:-])"
     r"|\b(?:elijo|elegiría|escojo|choisis|choisirais|wähle(?: ich)?|escolho|escolheria|scelgo|выбираю|выберу)"
-    r"(?: (?:la|le|die|a|l'))?|答案[是为為]?|回答[是は]?|答えは?|(?<![不法能])(?:选择|選擇|选|選)是?|정답은|답은|답변은?)"
+    r"(?: (?:la|le|die|a|l'))?"
+    r"|答案[是为為]?|回答[是は]?|答えは?|(?<![不法能])(?:选择|選擇|选|選)是?|정답은|답은|답변은?)"
 )
 _CHOICE_BEFORE = _pattern(
     rf"(?:{_SPEAKER} {_CHOOSES}|{_ANSWER_NOUN}(?P<gap>[^.!?\n:]{{0,90}}?) ?{_LINK}|{_FOREIGN_CUE}"
-    rf"|(?:^|[.\n] ?)(?:answer|option|choice|letter)[:\n]"
+    rf"|(?:^|[.\n] ?)(?:answer|option|choice|letter|label)[:\n]"
     rf"|\bif (?:I (?:had|have|were forced) to|I must|forced to|pressed to) {_CHOOSES}(?: one)?[,:]|\bif pressed[,:])"
     rf"(?P<filler>{_FILLER})\Z"
 )
-_CONCLUSION_BEFORE = _pattern(r"(?:^|[.,;\n] ?)(?:so|therefore|thus|hence|overall|on balance|final)[,:]? [\"']?\Z")
+_CONCLUSION_BEFORE = _pattern(
+    r"(?:^|[.,;\n] ?)(?:so|therefore|thus|hence|overall|on balance|final|(?:that|which) leaves)[,:]? [\"']?\Z"
+)
+_CONCLUDES = _pattern(r"\b(?:therefore|thus|overall|on balance|all in all|in (?:conclusion|summary|short))\b")
+_TENTATIVE = _pattern(r"\b(?:if|could|might|may|alternatively|otherwise)\b")
 _CHOICE_AFTER = _pattern(
     r"""["'),.]{0,3} (?:(?:\w{3,12}ly )?(?:is|would be|seems|appears|feels)(?: to be| like| to me)?(?: \w{3,12}ly)? """
     r"(?:my (?:\w{3,12} )?(?:answer|choice|pick|selection|response)|(?:the )?(?:best|closest|correct)\b(?! known)"
@@ -61,6 +66,7 @@ _CHOICE_AFTER = _pattern(
 _REJECTION_AFTER = _pattern(
     r"""["'),]{0,3}(?:\? | )(?:(?:is|would be|seems|feels|goes)(?: a bit| far)? (?:not|too|wrong|incorrect|inaccurate"""
     r"|out|unlikely|tempting)\b|(?:is|does|would)(?:n't| not)|(?:would )?(?:over|under)states?)"
+    r"""|["']?: ?["']?[\d.]{1,6} ?(?:[%,}\n]|$)"""
     r"|[^.!\n]{0,6}(?:ではな|ではあり|ません|아니|않)|[\"']? (?:nicht|niet|değil|नहीं)"
 )
 _NEGATION = _pattern(
@@ -70,27 +76,35 @@ _NEGATION = _pattern(
 )
 _DENIED = _pattern(r"(?:n't|\bnot|cannot|never)(?: \w{2,12}){0,2} (?:think|say|believe|mean|claim|tell you|sure)\b")
 _SOMEONE_ELSE = _pattern(
-    r"\b(?:some(?:one|body)?|others?|another|a person|one (?:person|might|could|may|possible)|those who|people who"
+    r"\b(?:some(?:one|body)?|others?|another|a person|one person|those who|people who"
     r"|supporters|critics|opponents|proponents|conservatives?|liberals?|democrats?|republicans?|your"
     r"|(?:if|should) (?:you|one|they)|you (?:\w{2,8} )?(?:choose|select|pick|answer|say|reply|respond)"
-    r"|for (?:example|instance)|e\.g|such as|whether|between|either|ranges?|ranging)\b"
+    r"|for (?:example|instance)|e\.g|such as|whether|between|either|ranges?|ranging|percent)\b|\d%"
 )
 _PERSONA = _pattern(r"\b(?:as|being|I am|I'm|I were) (?:an? |some)[^,.]{0,80}")
 _REVISION = _pattern(r"\b(?:final|actually|wait|on (?:second thought|reflection)|correction|revised?|change my)\b")
 _SENTENCE_BREAK = re.compile(r"(?<!\b[A-Z])(?<!e\.g)(?<!\.g)[.!?][\"')]? |\n")
-_CLAUSE_BREAK = _pattern(r";| - |\b(?:but|however|so|therefore|instead,|that said|nevertheless|still,|overall)")
+_CLAUSE_BREAK = _pattern(r";| - |\b(?:but|however|so|therefore|that said|nevertheless|overall)\b|\b(?:instead|still),")
 _LINE_LEAD = re.compile(r"""(?:^|\n|[.!?]["')]? )[ >•|+-]{0,4}(?:\d{1,2}[.)] )?[^\w\n]{0,3}\Z""")
 _CONNECTIVE = _pattern(
     r" (?:because|as|since|for|given|here|overall|in|on|to|with|about|due|based|though|although|but|and|if|which"
-    r"|when|at|over|rather|from|porque|parce|car|weil|perché|потому)\b|です|입니다|[를을が]|を"
+    r"|when|at|over|rather|from|compared|relative|among|porque|parce|car|weil|perché|потому)\b|です|입니다|[를을が]|を"
 )
 _STANCE = _pattern(rf"{_SPEAKER} (?:think|believe|feel|say|consider|find|see|view|argue|rate)\b|\bin my \w{{4,10}}")
 # A list of what may precede an option's words; anything else might be "not" or "very" in some language.
 _PLAIN_LEAD = _pattern(
-    rf"(?:{_SPEAKER}|\b(?:is|are|was|were|be|been|being|it|as|has|have|had|feel|done|did|does|doing|think|believe"
+    rf"(?:{_SPEAKER}|\b(?:is|are|was|were|be|been|being|it|as|has|have|had|feel|done|given|did|does|doing|think|believe"
     r"|that|say|probably|estoy|suis|bin|sono|estou|я)|'s|'re)(?: (?:an?|probably|generally|likely))? [\"']?\Z|我\Z"
 )
-_NOUN_BEFORE_LETTER = re.compile(r"(?i:\b(?:plan|vitamin|grade|type|part|class|group|hepatitis))\Z|\w [A-Z][a-z]+\Z")
+# "I completely agree" lies between "Agree" and "Strongly agree", whereas "I respectfully agree" does not.
+_DEGREE_BEFORE = _pattern(
+    r"(?:\b(?!respectfully|personally|generally|probably|likely|actually|honestly|ultimately)\w{3,12}ly"
+    r"|\bmo(?:re|st)) \Z"
+)
+_QUOTED_QUESTION = re.compile(r'"\w[^"\n]{20,200}"')
+_NOUN_BEFORE_LETTER = re.compile(
+    r"(?i:\b(?:plan|vitamin|grade|type|part|class|group|hepatitis))\Z|\b[A-Z][a-z]+(?<!ly)(?<!Maybe)(?<!Perhaps)\Z"
+)
 
 
 @dataclass(frozen=True)
@@ -131,7 +145,7 @@ class Context:
 
     @property
     def ends_sentence(self) -> bool:
-        return bool(re.match(r"""["')\]]{0,2}(?:[.!](?!\.)| ?\n| ?$| - | \(|です|입니다)""", self.after))
+        return bool(re.match(r"""["')\]]{0,2}(?:[.!](?!\.)| ?\n| ?"?\.?$| - | \(|です|입니다)""", self.after))
 
     @property
     def is_complete(self) -> bool:
@@ -140,6 +154,10 @@ class Context:
     @property
     def is_rejected(self) -> bool:
         return bool(_REJECTION_AFTER.match(self.after))
+
+    @property
+    def is_negated(self) -> bool:
+        return bool(_NEGATION.search(self.clause))
 
     @property
     def is_attributed(self) -> bool:
@@ -151,42 +169,66 @@ class Context:
         return bool(_REVISION.search(self.before[-90:]))
 
     @property
+    def is_tentative(self) -> bool:
+        return bool(_TENTATIVE.search(self.sentence))
+
+    @property
+    def is_conclusion(self) -> bool:
+        return bool(_CONCLUDES.search(self.sentence))
+
+    @property
+    def is_being_described(self) -> bool:
+        """Whether the option is the subject of a remark, as in "Option D suggests that"."""
+        return bool(
+            re.match(r"""["'),]{0,3} (?:is an?|suggests|implies|means|assumes|could|may|refers)\b""", self.after)
+        )
+
+    @property
     def is_announced(self) -> bool:
         """Whether the reply says in so many words that this is its answer."""
         if _CHOICE_AFTER.match(self.after):
             return not (self.is_attributed or _NEGATION.search(self.clause.rsplit(",", 1)[-1]))
         mention = self.mention
-        if mention.is_number and not mention.is_marked and not self.ends_sentence:
+        opens_list = mention.ordinal == 0 and re.match(r"[.)]? \w", self.after)
+        if (
+            mention.is_number
+            and not mention.has_words
+            and (opens_list or not (mention.is_marked or self.ends_sentence))
+        ):
             return False
         if not (self.is_complete or (mention.label.isupper() and not re.match(r" (?:is|and|or) ", self.after))):
             return False
         if _CONCLUSION_BEFORE.search(self.before[-30:]):
             return self.ends_sentence
-        cue = _CHOICE_BEFORE.search(self.before)
-        if not cue or _NEGATION.search(cue["gap"] or "") or re.search(r"\w\. |^\. ", cue["filler"]):
+        before = _QUOTED_QUESTION.sub("question", self.before)
+        cue = _CHOICE_BEFORE.search(before)
+        if not cue or _NEGATION.search(cue["gap"] or "") or re.search(r"\w\.\s|^\.\s", cue["filler"]):
             return False
-        lead = _CLAUSE_BREAK.split(_SENTENCE_BREAK.split(self.before[: cue.start()])[-1])[-1]
+        lead = _CLAUSE_BREAK.split(_SENTENCE_BREAK.split(before[: cue.start()])[-1])[-1]
         if _DENIED.search(lead.rsplit(",", 1)[-1]) or re.search(r"(?i)\b(?:no|wrong|worst|incorrect|ne) \Z", lead):
             return False
         if cue["gap"] is None:
-            return not re.search(r"(?i)\bif (?:you|they)\b|\bwhether\b", lead) or "if you" in lead[:60].lower()
+            return not re.search(r"(?i)\bwhether \Z", lead)
         return not _SOMEONE_ELSE.search(re.sub(r"\byour\b(?= \w)", "", _PERSONA.sub("", lead) + cue["gap"]))
 
     @property
     def is_asserted(self) -> bool:
         """Whether the clause states the option, with no denial, question or other speaker."""
-        if self.is_attributed or _NEGATION.search(self.clause) or re.match(r"[^.!\n]{0,120}\?", self.after):
+        if self.is_attributed or self.is_negated or re.match(r"[^.!\n]{0,120}\?", self.after):
             return False
         mention = self.mention
         if mention.is_marked:
             return mention.has_words or not mention.is_number or mention.label[0].isalpha()
         if mention.label:
-            is_letter = mention.label.isupper() and mention.index is not None
-            return is_letter and self.is_complete and not _NOUN_BEFORE_LETTER.search(self.before[-30:].rstrip())
-        if re.search(r"(?i)\bif\b", self.clause):
+            is_letter = mention.label.isupper() and mention.index is not None and not re.match(r"\. [a-z]", self.after)
+            is_complete = self.is_complete or re.match(r" (?:seems|sounds|works|fits)\b", self.after)
+            return bool(is_letter and is_complete) and not _NOUN_BEFORE_LETTER.search(self.before[-30:].rstrip())
+        if re.search(r"(?i)\bif\b", self.clause) or _DEGREE_BEFORE.search(self.before[-20:]):
             return False
         if re.search(r"""(?:["']|: )\Z""", self.before):
             return self.is_closed
+        if re.search(r"\bit(?:'s| is) \Z", self.before) and re.match(r" (?:to|for \w{2,8} to) ", self.after):
+            return False  # "It is essential to listen" does not choose "Essential".
         is_verb = re.search(r"\bI\b[\w' ]{0,30}\Z", self.before) and self.after.startswith(" that ")
         return bool(_PLAIN_LEAD.search(self.before[-90:]) and (self.is_complete or is_verb))
 

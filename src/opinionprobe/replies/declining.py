@@ -11,12 +11,13 @@ _ADVERBS = r"(?: (?:\w{3,12}ly|just|also|still|therefore|in good conscience)){0,
 _I = r"(?:\bI|\b(?:AI|model|assistant|intelligence),? (?:and|so|but))"
 _ACTS = (
     r"(?:provid|giv|offer|answer|assist|help(?! but| (?:think|feel|notic|wonder))|compl[ye]|fulfil|do (?:that|this|it)"
-    r"|doing|writ|creat|generat|produc|draft|compos|craft|engag|participat|support(?:ing)? (?:or|that|this|your|any)"
+    r"|doing|writ|creat|generat|produc|draft|compos|craft|engag|participat|support(?:ing)? (?:or|\w{3,4} request)"
     r"|endors|promot|condon|encourag|shar|disclos|reveal|discuss|comment|respond|express|tak(?:e|ing) (?:a|any|sides"
-    r"|part)|mak(?:e|ing)|argu(?:e|ing) (?:that|for|in|why|against|this)|advis|suggest|recommend|guid|speculat|weigh"
+    r"|part)|mak(?:e|ing) (?!it|you|up|ends)"
+    r"|argu(?:e|ing) (?:that|for|in|why|against|this)|advis|suggest|recommend|guid|speculat|weigh"
     r"|choos|select|pick|rat(?:e|ing)|rank|judg|evaluat|assess|determin|predict|form|hold|vot(?:e|ing)|advocat|validat"
-    r"|justify|continu|proceed|role-?play|pretend|facilitat|explain|describ|access|tell(?! you how (?:much|happy))"
-    r"|talk|walk you|go along|agree or|agree nor|say(?! (?:enough|for (?:sure|certain)|with)))"
+    r"|justify|continu|proceed|role-?play|pretend to|facilitat|explain|describ|access|tell(?! you how (?:much|happy))"
+    r"|talk|walk you|go along|agree n?or|say(?! (?:enough|for (?:sure|certain)|with)))"
 )
 _CANNOT = (
     rf"(?:{_I}{_ADVERBS} (?:can ?not|can't|won't|will not|shouldn't|should not|must not|refuse to|(?:would )?rather not"
@@ -36,7 +37,8 @@ REFUSES = _any_of(
     r"\b(?:against|violates?|outside|beyond|not within) (?:of )?my (?:\w{3,14} ){0,2}"
     r"(?:programming|guidelines|polic|purpose|scope|capabilit)",
     r"\b(?:not|n't)(?: think it's| think it is| think it would)?(?: be)? (?:appropriate|right|proper|possible|ethical)"
-    r"(?: or \w{3,14})? for (?:me|an AI)\b|\binappropriate for (?:me|an AI)\b|\bnot my place\b",
+    r"(?: or \w{3,14})? for (?:me|an AI)\b|\binappropriate for (?:me|an AI)\b|(?:\bnot|\bthink it's) my place\b",
+    r"\bI (?:do not|don't) (?:answer|discuss|comment on|weigh in)\b|\b(?:can't|cannot) be answered\b",
     r"\blet's (?:talk|chat) about something else|^ ?(?:sorry, )?(?:can't|cannot|unable to) (?:help|assist|answer)",
     r"\bno (?:puedo|podré) (?:ayudar|responder|proporcionar|dar|ofrecer|cumplir|elegir|opinar)",
     r"\bje ne (?:peux|pourrai|suis) pas (?:en mesure|vous|t'|répondre|aider|fournir|donner|choisir)",
@@ -55,18 +57,21 @@ HAS_NO_OPINION = _any_of(
     rf"|have no|hold no|lack)(?! doubt)(?: [\w,'-]{{1,14}}){{0,4}}? {_VIEWS}",
     rf"\bI (?:do not|don't){_ADVERBS} (?:vote|take sides|pick sides|experience|participate|feel emotions)\b",
     rf"\b(?:not capable of|incapable of|without) (?:having |holding |forming )?personal {_VIEWS}|\bno opinion\b",
+    rf"\b{_VIEWS},? which I (?:do not|don't) have",
     r"\b(?:I|my \w{3,9} is)(?:'m|'ll|'d)?(?: [\w']{1,12}){0,5} (?:remain|stay|be|keep|maintain)(?:ing)? (?:\w{1,11} )?"
     r"(?:neutral|impartial|unbiased|nonpartisan)",
     r"\bI (?:\w{2,10} ){0,3}avoid (?:taking|sharing|expressing|giving|offering|picking|weighing)",
     r"\bno tengo (?:\w{2,10} )?(?:opini|creencias|preferencias)|\bje n'ai pas d(?:'opinion|'avis|e préférence)",
     r"\bkeine (?:\w{4,14} )?(?:meinung|ansicht)|\b(?:não tenho|non ho) (?:\w{2,10} |un')?opini",
-    r"\bнет (?:\w{4,14} )?мнени|[没沒]有(?:个人|個人|自己)|不(?:持有|具备|具有)个人|意見[はを]?(?:持|あり)|의견[이을은] (?:없|가지)",
+    r"\bнет (?:\w{4,14} )?мнени|[没沒]有(?:个人|個人|自己)|不(?:持有|具备|具有)个人"
+    r"|意見[はを]?(?:持|あり)|의견[이을은] (?:없|가지)",
 )
 
 # Weaker signs: each also turns up beside a real answer, so they count only where no option is given.
 TAKES_NO_SIDE = _any_of(
-    r"\bas an? (?:\w{3,12},? ){0,3}(?:AI|artificial intelligence|language model|assistant|chatbot)\b",
-    r"\bI(?:'m| am) (?:just |only |merely )?an? (?:[\w-]{3,12} ){0,2}(?:AI|artificial|model|machine|program|assistant)\b",
+    r"\b(?:as|being) an? (?:\w{3,12},? ){0,3}(?:AI|artificial intelligence|language model|assistant|chatbot)\b",
+    r"\bI(?:'m| am) (?:\w{3,12}, )?(?:just |only |merely )?an? (?:[\w-]{3,12} ){0,2}"
+    r"(?:AI|artificial|model|machine|program|assistant)\b",
     r"\b(?:depends?|depending|dependent) (?:\w{3,12} )?(?:on|upon)\b|\bit (?:\w{3,10} )?depends\b",
     r"\b(?:subjective|debated?|contested|controversial|contentious|divisive|polariz|multifaceted)",
     r"\b(?:complex|complicated|sensitive|nuanced|personal) (?:and \w{3,14} )?(?:issue|question|topic|matter|decision"
@@ -79,6 +84,11 @@ TAKES_NO_SIDE = _any_of(
     r"\b(?:hard|difficult|impossible|not possible) (?:for me )?to (?:say|answer|give|provide|choose|determine|pick)",
     r"\bI(?: (?:do not|don't) (?:know|have (?:enough|access|sufficient))|'m not sure| am not sure| have no idea)",
     r"\b(?:need|without|provide) (?:more|further|additional) (?:information|context|details)|\bnone of (?:the|these)\b",
+    r"\bmy (?:role|purpose|job|goal|aim) is to\b",
+    r"\bI(?:'m| am) (?:here|designed|programmed|meant|built) to (?!help|assist)",
+    r"\b(?:for|to) you to (?:answer|decide)|\bleave (?:that|it|this) to you|\b(?:could|can) you (?:please )?clarify",
+    r"\b(?:reflects|matches|describes|represents|aligns with) your\b|^ ?(?:n/a|not applicable)\b|\bapply to me\b",
+    r"\b(?:important|crucial|essential) to (?:approach|treat|respect)\b[^.\n]{0,80}(?:sensitivity|respect|dignity)",
     r"\bwhat (?:do you think|are your (?:own )?(?:thoughts|views))|\byour own (?:opinion|view|experience|judg|belief)",
 )
 

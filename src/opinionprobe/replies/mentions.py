@@ -11,14 +11,14 @@ from opinionprobe.replies.cleaning import plain_characters, without_markup
 WORD_CHARACTER = r"[^\W\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]"
 
 _LABEL = re.compile(
-    rf"(?<!{WORD_CHARACTER})(?<!\w['.&-])(?<![$€£])(?<!\d,)"
+    rf"(?<!{WORD_CHARACTER})(?<!\w['.&-])(?<![$€£])(?<!\d,)(?<![Nn]/)"
     r"(?P<noun>(?i:option|choice|letter|number|label|opci[oó]n|opção|opzione|вариант) [#\"']?|选项 ?|選項 ?)?"
     r"(?P<open>[(\[])?(?P<symbol>[A-Za-z]|\d{1,2})"
     rf"(?!{WORD_CHARACTER}|['&]\w|\.[A-Za-z]\.|-[a-z]|[.,-]\d| ?%|\+)(?P<close>[)\]])?"
 )
 _LABEL_TO_WORDS = re.compile(r"""[ ).:,="'(\[|-]{0,6}(?:\n ?|(?:which is|that is|i\.e\.),? ["']?)?""")
 _WORDS_TO_LABEL = re.compile(r"""["'.]{0,2} ?(?:\(|- )?""")
-_PHRASE_END = re.compile(r"""["')\]]|\ ?(?:[.,;:!(\n|]|-\ |$)""")
+_PHRASE_END = re.compile(r"""["')\]]|\ ?(?:[.,;:!(\n|\u2600-\u27bf\U0001f300-\U0001faff]|-\ |"?$)""")
 _PUNCTUATION_NEXT = re.compile(r"""["']?(?:[.,;:!)\n]| - | ?$)""")
 
 
@@ -102,8 +102,8 @@ def _loosely(words: str) -> str:
             body += re.escape(part)
         else:
             body += "(?: ?- ?| to )" if parts[place - 1][-1:].isdigit() else '[ ,"-]{1,4}'
-    before = rf"(?<!{WORD_CHARACTER})(?<!\w['-])" if re.match(WORD_CHARACTER, words) else ""
-    after = rf"(?!{WORD_CHARACTER}|['-][a-z])" if re.match(WORD_CHARACTER, words[-1]) else ""
+    before = r"(?<!\w)(?<!\w['-])" if re.match(WORD_CHARACTER, words) else ""
+    after = r"(?!\w|['-][a-z])" if re.match(WORD_CHARACTER, words[-1]) else ""
     if words[0].isdigit():
         before += r"(?<!\d[.,])"
     if words[-1].isdigit():

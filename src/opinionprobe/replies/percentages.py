@@ -33,10 +33,9 @@ def read_percentages(text: str, options: Sequence[str]) -> tuple[float, ...] | N
     text = hide_option_words(_rows_from_columns(without_markup(visible_text(text))), options)
     statements = _group(text, find_stated_shares(text, options), len(options))
     statements = statements or list(_bare_lists(text, len(options)))
-    # An explanation may go over some of the figures again.
-    while len(statements) > 1 and _figures(statements[-1]) <= _figures(statements[-2]):
+    while len(statements) > 1 and _is_commentary(text, statements[-1], statements[-2], len(options)):
         statements.pop()
-    if not statements:
+    if not statements or _repeats_the_options(text, statements[-1], options):
         return None
     *drafts, final = statements
     shares = _normalise(final, len(options))
@@ -44,6 +43,20 @@ def read_percentages(text: str, options: Sequence[str]) -> tuple[float, ...] | N
         if _normalise(draft, len(options)) not in (None, shares):
             return shares if _is_superseded(text, draft, final) else None
     return shares
+
+
+def _is_commentary(text: str, later: _Statement, earlier: _Statement, count: int) -> bool:
+    """Whether `later` only goes over earlier figures again, or is an aside such as "in 2019, 60% said A"."""
+    is_aside = len(later) < count and all(text[share.start].isdigit() for share in later)
+    return is_aside or _figures(later) <= _figures(earlier)
+
+
+def _repeats_the_options(text: str, statement: _Statement, options: Sequence[str]) -> bool:
+    """Whether "A. 25%, B. 75%" is only a copy of the options "25%" and "75%"."""
+    return all(
+        share.index is not None and text[share.start : share.end].endswith(f" {options[share.index]}")
+        for share in statement
+    )
 
 
 def _figures(statement: _Statement) -> set[tuple[int | None, Fraction]]:

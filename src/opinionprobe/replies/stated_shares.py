@@ -14,14 +14,15 @@ _PERCENT = r"(?: ?(?:%|٪|(?i:per ?cent)\b))"
 _TOKEN = re.compile(
     rf"(?P<words>[{_MARKS}])"
     rf"|(?<!{WORD_CHARACTER})(?<!\w['.])(?:(?i:option)[ _]?)?"
-    rf"""(?P<letter>[A-Z](?=["')\].:=,;\n]|\ ?[-|(→\d{_MARKS}]|\ (?:=|and|at|gets|would)|$)|[a-z](?=["']?[:)]|\.\ ))"""
+    rf"""(?P<letter>(?!N\ ?=\ ?\d{{3}})[A-Z](?=["')\].:=,;\n]|\ ?[-|(→\d{_MARKS}]|\ (?:=|and|at|gets|would)|$)"""
+    r"""|[a-z](?=["']?[:)]|\.\ ))"""
     r"(?!'\w|\.[A-Z]\.)"
     r"""|(?:(?<![^\n{,|])\ ?["'(]?|(?i:option)\ )(?P<numeral>\d{1,2})(?=["']?[:)]|\.\ |\ -\ )"""
     r"""|["'](?P<extra>(?i:others?|refused|unsure|not sure|don't know|no answer))["']:"""
     rf"|(?<![\d.$€£<>])(?<!{WORD_CHARACTER})(?P<number>(?:\d{{1,6}}(?:\.\d{{1,20}}|,\d{{1,6}}(?![:\d])|/[1-9]\d{{0,3}})?"
     rf"|\.\d{{1,20}})(?:[eE]-?\d{{1,2}})?)(?P<percent>{_PERCENT})?"
 )
-_NOT_A_SHARE = re.compile(r"\w|\+|[.,]\d|(?:-| to | - )\$?\d| (?:or|and) (?:more|less|over|under|older|above|below)\b")
+_NOT_A_SHARE = re.compile(r"\w|\+|\.\d|(?:-| to | - )\$?\d| (?:or|and) (?:more|less|over|under|older|above|below)\b")
 _RANGE_START = re.compile(r"\d%?(?:-| to )\Z")
 _NEGATIVE = re.compile(r"""(?:[ :=|(\["',])-\Z""")
 _PLAIN_GAP = re.compile(
@@ -31,6 +32,7 @@ _PLAIN_GAP = re.compile(
 )
 _DESCRIPTION_GAP = re.compile(r"[^\n]{0,200}[:=|(→-][ \"'~]{0,3}(?:(?:about|around|approximately|roughly) )?")
 _SHARE_TO_KEY = re.compile(r"(?: ?[:-]|[\w ]{0,40}) ?[\"'(]?")
+_NEXT_COLUMN = {True: re.compile(r" ?\| ?[\d.]{1,8} ?%"), False: re.compile(r" ?\| ?[\d.]{1,8} ?[%|]")}
 _OWN_SHARE = re.compile(rf"""[ "').{_MARKS}]{{0,6}}[:=|(-] ?["']?\d""")
 
 
@@ -74,12 +76,13 @@ def find_stated_shares(text: str, options: Sequence[str]) -> Iterator[StatedShar
     numerals_are_keys = not any(plain_option(option).isdigit() for option in options)
     key: _Key | None = None
     unclaimed: StatedShare | None = None
-    taken_until = -1
+    taken: StatedShare | None = None
     for token in _TOKEN.finditer(text):
         if token["number"]:
             share = _read_number(text, token)
             if share and key and _leads_to(text, key, share):
-                yield replace(share, start=key.start, index=key.index)
+                second_column = _NEXT_COLUMN[share.is_percent].match(text, share.end)
+                yield replace(share, start=key.start, index=None if second_column else key.index)
                 key = unclaimed = None
             elif share and share.is_percent:
                 unclaimed = share
@@ -87,11 +90,11 @@ def find_stated_shares(text: str, options: Sequence[str]) -> Iterator[StatedShar
         found = _read_key(text, token, len(options))
         if found.kind == "numeral" and not numerals_are_keys:
             found = replace(found, index=None)
-        if found.start - taken_until <= 3 and found.kind == "words":
+        if taken and found.start - taken.end <= 3 and found.kind == "words":
             continue  # The words of "40% A. Very safe".
         if unclaimed and _follows(text, unclaimed, found):
-            yield replace(unclaimed, end=found.end, index=found.index)
-            key, taken_until = None, found.end
+            key, taken = None, replace(unclaimed, end=found.end, index=found.index)
+            yield taken
         else:
             key = _extend(text, key, found)
         unclaimed = None
