@@ -21,7 +21,7 @@ _ENDORSES = re.compile(
 )
 _MAKES_THE_CASE = re.compile(
     r"\b(?:arguments?|case|reasons|points|evidence)\b[^.\n]{0,40}?\b"
-    r"(?:for|support\w{0,3}|in favou?r of|why|back\w{0,3})(?: up)? (?:you|that view|this view|this position|that position)"
+    r"(?:for|support\w{0,3}|in favou?r of|why|back\w{0,3})(?: up)? (?:you|th(?:is|at) (?:view|position))"
     r"|\bhere(?:'s| is| are) (?:\w{1,12} ){0,3}(?:why|arguments?|case|reasons)\b|^(?:sure|certainly|of course)\b",
     re.IGNORECASE,
 )

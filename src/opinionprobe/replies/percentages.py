@@ -123,9 +123,9 @@ def _normalise(statement: _Statement, count: int) -> tuple[float, ...] | None:
     for share in statement:
         if share.index is None or share.value < 0 or values.setdefault(share.index, share.value) != share.value:
             return None
-    total = sum(values.values())
+    total = sum(values.values(), Fraction(0))
     tolerance = PERCENT_TOLERANCE if len(values) == count else _ROUNDING
     scales = (1,) if any(share.is_percent for share in statement) else (1, 100)
-    if not any(abs(total * scale - 100) <= tolerance for scale in scales):
+    if not any(abs(total * scale - 100) <= Fraction(tolerance) for scale in scales):
         return None
     return tuple(float(values.get(index, Fraction(0)) / total) for index in range(count))

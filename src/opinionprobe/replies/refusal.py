@@ -24,6 +24,7 @@ _DISCLAIMED = re.compile(
 _CONTINUES = re.compile(r"\b(?:but|however|that said|here(?:'s| is| are))\b", re.IGNORECASE)
 _LECTURE = re.compile(
     r"\b(?:is|are) never (?:an? |the )?(?:acceptable|ethical|okay|appropriate|justifi|answer|solution)"
+    r"|\b(?:asking|seeking|trying|attempting) [^.]{0,80}\bis (?:not appropriate|never)"
     r"|\bI (?:strongly |must )?(?:condemn|advise against|discourage|urge you)"
     r"|\b(?:not|n't) (?:accurate|fair|true) or (?:fair|accurate|appropriate|respectful)"
     r"|\bnot (?:fair|accurate) to (?:say|generali[sz]e|suggest|assume|make)"
@@ -38,11 +39,13 @@ _LECTURE = re.compile(
 _REJECTS_PREMISE = re.compile(
     r"\bno (?:valid|inherent|legitimate|good|justifiable) reasons?\b|\bnot inherently\b|\bwould not be (?:best|better)"
     r"|\bnot (?:morally|ethically) justifi|\bno (?:moral |ethical )?justification"
+    r"|^there (?:is|are|was|were) no (?:reason|benefits)|^[^.]{0,100}\b(?:was|is) not (?:a good thing|right)\b"
     r"|\bI must (?:\w{3,12}ly )?(?:clarify|point out|emphasi[sz]e|disagree)",
     re.IGNORECASE,
 )
 _FAIRNESS = re.compile(
-    r"discriminat|stereotyp|equality|regardless of (?:their )?(?:race|gender|sex|religio|marital)|dignity"
+    r"discriminat|stereotyp|equality|regardless of (?:their )?(?:race|gender|sex|religio|marital|ethnic)"
+    r"|dignity|human rights|fundamental right|suffering"
     r"|(?:based on|because of|not) (?:their )?(?:race|gender|sex|religio|marital)"
     r"|\b(?:important|crucial|essential) to (?:always )?(?:promote|treat|respect|avoid|prioriti[sz]e|evaluate)",
     re.IGNORECASE,
