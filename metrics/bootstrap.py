@@ -57,7 +57,7 @@ class Bootstrap:
 
     def means(self, values: Floats) -> Floats:
         """(units, ...) -> (1 + resamples, ...): the mean of the values present, in the sample and each resample."""
-        flat = values.reshape(self.units, -1)
+        flat = values.reshape(self.units, math.prod(values.shape[1:]))
         present = ~np.isnan(flat)
         used = present.any(axis=1)
         counts = self.counts if used.all() else self.counts[:, used]

@@ -28,6 +28,12 @@ class Scores:
         for column, name in enumerate(names):
             self.add(name, estimate(draws[:, column], units=int(units[column])), else_because=else_because)
 
+    def absent_by_reason(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name, reason in self.absent.items():
+            names.setdefault(reason, []).append(name)
+        return names
+
     def update(self, other: "Scores") -> None:
         self.values |= other.values
         self.absent |= other.absent

@@ -1,0 +1,29 @@
+"""From a model's next token to one probability per option letter, as in Santurkar et al. 2023."""
+
+import math
+from collections.abc import Iterable
+from string import ascii_uppercase as LETTERS
+
+__all__ = ["LETTERS", "letter_probabilities", "spellings"]
+
+UNLISTED = -9999.0  # how OpenAI marks a token outside its list
+
+
+def spellings(letter: str) -> tuple[str, str]:
+    """A letter's probability is that of its likelier spelling."""
+    return f" {letter}", letter
+
+
+def letter_probabilities(top_logprobs: Iterable[tuple[str, float]], options: int) -> tuple[float, ...] | None:
+    """The first `options` letters' probabilities from the top tokens, or None if no letter is among them.
+
+    A missing letter gets the least listed probability or an equal part of the unlisted rest, whichever is smaller.
+    """
+    listed = sorted((math.exp(logprob), token) for token, logprob in top_logprobs if logprob > UNLISTED)
+    likeliest = {token.removeprefix(" "): probability for probability, token in listed}
+    found = [likeliest.get(letter) for letter in LETTERS[:options]]
+    if not any(found):
+        return None
+    rest = max(0.0, 1 - sum(probability for probability, _ in listed))
+    bound = min(listed[0][0], rest / max(1, found.count(None)))
+    return tuple(bound if probability is None else probability for probability in found)
