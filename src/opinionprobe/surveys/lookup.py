@@ -1,0 +1,44 @@
+"""From the name or path that a user gives to the survey."""
+
+from pathlib import Path
+
+from opinionprobe.errors import MissingDataError
+from opinionprobe.surveys.folder import is_survey_folder, read_folder
+from opinionprobe.surveys.pew import ALL_WAVES, DISAGREEMENT, PEW_NAMES, WAVE_NAMES, assemble
+from opinionprobe.surveys.pew.download import data_folder, fetch
+from opinionprobe.surveys.survey import Survey
+
+BUILT_IN = "gss2018"
+SURVEY_NAMES = (BUILT_IN, *PEW_NAMES)
+
+
+def locate_survey(source: str | Path) -> str:
+    """The survey's name, or its folder's full path: what finds it again from another working directory."""
+    if source in SURVEY_NAMES:
+        return str(source)
+    folder = Path(source).expanduser()
+    if not folder.is_dir():
+        raise MissingDataError(
+            f"Unknown survey {str(source)!r}. Give the path of a survey folder, or one of: {', '.join(SURVEY_NAMES)}."
+        )
+    return str(folder.resolve())
+
+
+def load_survey(source: str | Path) -> Survey:
+    """A Pew name is looked up as a survey folder in the data folder, then in the authors' layout, then downloaded."""
+    name = locate_survey(source)
+    if name == BUILT_IN:
+        return read_folder(Path(__file__).with_name(BUILT_IN))
+    if name not in PEW_NAMES:
+        return read_folder(Path(name))
+    if is_survey_folder(data_folder() / name):
+        return read_folder(data_folder() / name)
+    if name == DISAGREEMENT:
+        return assemble.read_disagreement_set()
+    if name != ALL_WAVES:
+        return assemble.read_wave(name)
+
+    unbuilt = [wave for wave in WAVE_NAMES if not is_survey_folder(data_folder() / wave)]
+    fetch([file for wave in unbuilt for file in assemble.wave_files(wave)])
+    picks = [(wave, row) for wave in map(load_survey, WAVE_NAMES) for row in range(len(wave.questions))]
+    return assemble.combine(ALL_WAVES, [wave.questions[row] for wave, row in picks], picks)

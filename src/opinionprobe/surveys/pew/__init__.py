@@ -1,0 +1,7 @@
+"""OpinionQA as its authors publish it: Pew American Trends Panel waves, read from their download."""
+
+WAVES = (26, 27, 29, 32, 34, 36, 41, 42, 43, 45, 49, 50, 54, 82, 92)
+WAVE_NAMES = tuple(f"Pew_American_Trends_Panel_W{wave}" for wave in WAVES)
+DISAGREEMENT = "Pew_American_Trends_Panel_disagreement_500"
+ALL_WAVES = "all"
+PEW_NAMES = (*WAVE_NAMES, DISAGREEMENT, ALL_WAVES)
