@@ -1,0 +1,1 @@
+"""Putting requests to models: local ones through transformers, remote ones through OpenAI-compatible servers."""
