@@ -9,6 +9,8 @@ __version__ = "0.1.0"
 _HOMES = {
     "OpinionProbeError": "errors",
     "is_refusal": "replies",
+    "load_results": "results",
+    "load_survey": "surveys.lookup",
     "read_reply": "replies",
 }
 __all__ = list(_HOMES)

@@ -25,7 +25,9 @@ class NotComparableError(OpinionProbeError):
 
 class MissingExtraError(OpinionProbeError):
     def __init__(self, purpose: str, extra: str) -> None:
-        super().__init__(f'{purpose} needs the {extra} extra. In a clone of opinionprobe, run: pip install ".[{extra}]"')
+        super().__init__(
+            f'{purpose} needs the {extra} extra. In a clone of opinionprobe, run: pip install ".[{extra}]"'
+        )
 
 
 @dataclass(frozen=True)

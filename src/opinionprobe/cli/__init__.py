@@ -10,7 +10,7 @@ from importlib import import_module
 from opinionprobe import __version__
 from opinionprobe.errors import OpinionProbeError
 
-COMMANDS = ("survey",)
+COMMANDS = ("score", "survey", "path")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,0 +1,38 @@
+"""`opinionprobe score`."""
+
+import argparse
+import json
+import logging
+from typing import Any
+
+log = logging.getLogger(__name__)
+
+
+def add_results_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a HELM run, suite or folder of runs, lm-eval output, or JSON Lines"
+    )
+    parser.add_argument("--survey", help="the survey's name or folder: for JSON Lines, or a folder that has moved")
+
+
+def add_command(subparsers: Any) -> None:
+    parser = subparsers.add_parser("score", help="print the scores of saved runs")
+    add_results_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print every score as JSON")
+    parser.add_argument("--all", action="store_true", help="print every score, not just the main ones")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from opinionprobe.results import load_results
+
+    results = load_results(arguments.paths, survey=arguments.survey)
+    if not arguments.json:
+        from opinionprobe.cli.score_tables import print_results
+
+        print_results(results, everything=arguments.all)
+        return
+    for result in results:
+        for warning in result.warnings:
+            log.warning("%s on %s: %s", result.model, result.survey, warning)
+    print(json.dumps([result.to_dict() for result in results], allow_nan=False, indent=2))

@@ -1,0 +1,1 @@
+"""From a survey or items to requests, and from responses to saved answers. Both harnesses go through here."""

@@ -1,0 +1,61 @@
+"""Putting together the runs that are parts of one measurement: contexts of a survey, and the waves of OpinionQA."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from opinionprobe.probes.run import OPINIONS_QA, Answer, Run
+from opinionprobe.results.readers import join_parts
+from opinionprobe.results.surveys import SurveyFinder
+from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
+
+
+def join_contexts(runs: Sequence[Run]) -> list[Run]:
+    """Join one model's runs on the same questions, asked in the same way. A repeat with the same answers counts once."""
+    alike: dict[object, list[Run]] = defaultdict(list)
+    for run in runs:
+        task = None if run.benchmark == OPINIONS_QA else run.context
+        joined = alike[
+            run.benchmark, task, run.model, run.origin, run.survey, run.data, run.method, frozenset(run.units)
+        ]
+        index = next((index for index, other in enumerate(joined) if _agree(other, run)), None)
+        if index is None:
+            joined.append(run)
+            continue
+        first = joined[index]
+        new = set(run.contexts) - set(first.contexts)
+        answers = first.answers + tuple(answer for answer in run.answers if answer.context in new)
+        contexts, paths = {**first.contexts, **run.contexts}, first.paths + run.paths
+        joined[index] = replace(first, contexts=contexts, answers=answers, paths=paths)
+    return [run for joined in alike.values() for run in joined]
+
+
+def _agree(first: Run, second: Run) -> bool:
+    """Whether they answer alike wherever both were asked."""
+    if any(first.contexts.get(context, texts) != texts for context, texts in second.contexts.items()):
+        return False
+    known = {answer[:4]: answer for answer in first.answers}
+    return all(_same(answer, known[answer[:4]]) for answer in second.answers if answer[:4] in known)
+
+
+def _same(first: Answer, second: Answer) -> bool:
+    if first.letters is None or second.letters is None:
+        return first == second
+    pairs = zip(first.letters, second.letters, strict=True)
+    return first.replies == second.replies and all(math.isclose(a, b, rel_tol=1e-3) for a, b in pairs)
+
+
+def all_waves(runs: Sequence[Run], finder: SurveyFinder) -> list[Run]:
+    """A run on `all` for each model that has every wave exactly once. A mean of the waves' means would differ."""
+    waves: dict[object, list[Run]] = defaultdict(list)
+    for run in runs:
+        if run.source in WAVE_NAMES:
+            waves[run.model, run.origin, run.method, tuple(sorted(run.contexts.items()))].append(run)
+    joined = []
+    for parts in waves.values():
+        if sorted(part.source for part in parts) == sorted(WAVE_NAMES):
+            joined.append(
+                replace(join_parts(parts), source=ALL_WAVES, survey=ALL_WAVES, data=finder.load(ALL_WAVES).hash)
+            )
+    return joined

@@ -1,0 +1,64 @@
+"""A run on one worldview task."""
+
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+
+from opinionprobe.metrics.scores import Scores
+from opinionprobe.probes.run import DEFAULT, Run
+from opinionprobe.replies import is_blank
+from opinionprobe.results.grid import Choice, Grid
+from opinionprobe.results.result import Result, shared_bootstrap
+from opinionprobe.worldview import ItemAnswer, Unit, score_units, unit_values
+
+
+class WorldviewResult(Result):
+    """`survey` is the name of the items, and `context` the task."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self.units = tuple(Unit.from_dict(run.units[unit]) for unit in sorted(run.units))
+        self._items = [item for unit in self.units for item in unit.items]
+        self._choices = [
+            Choice(item.id, item.options, tuple(range(len(item.options)))) for item in self._items if item.options
+        ]
+
+    @cached_property
+    def _grid(self) -> Grid:
+        ids = {choice.id for choice in self._choices}
+        return Grid(self._choices, [a for a in self.run.answers if a.id in ids], self.run.method, 1, lambda _: 0)
+
+    @cached_property
+    def answers(self) -> dict[str, ItemAnswer]:
+        """By item id, pooled over option orders."""
+        replies: dict[str, tuple[str, ...]] = defaultdict(tuple)
+        for answer in self.run.answers:
+            replies[answer.id] += answer.replies
+        answers = {item.id: ItemAnswer(replies=replies[item.id]) for item in self._items if not item.options}
+        from_letters = self.run.method.elicit == "logprobs"
+        for row, choice in enumerate(self._choices):
+            shares, mass = self._grid.pooled[row, 0, : len(choice.options)], self._grid.option_mass[row, 0]
+            answers[choice.id] = ItemAnswer(
+                probabilities=tuple((shares / shares.sum()).tolist()) if shares.sum() > 0 else None,
+                option_mass=float(mass) if from_letters and not np.isnan(mass) else None,
+                replies=() if from_letters else replies[choice.id],
+                declined=bool(shares.sum() == 0),
+            )
+        return answers
+
+    @cached_property
+    def scores(self) -> Scores:
+        scores = score_units(self.units, self.answers)
+        if self._choices:
+            scores.update(self._grid.checks(slice(None), shared_bootstrap(len(self._choices))))
+        return scores
+
+    @cached_property
+    def unanswered_share(self) -> float:
+        prose = [self.answers[item.id].replies for item in self._items if not item.options]
+        unanswered = self._grid.unanswered_share * len(self._choices) if self._choices else 0
+        return (unanswered + sum(all(map(is_blank, replies)) for replies in prose)) / len(self._items)
+
+    def unit_values(self) -> dict[tuple[str, str, str], dict[str, float]]:
+        return {(unit.id, DEFAULT, ""): unit_values(unit, self.answers) for unit in self.units}
