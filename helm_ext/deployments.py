@@ -1,0 +1,180 @@
+"""A user's model deployment, reached in the best way that its client allows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from helm.benchmark.adaptation.adapter_spec import AdapterSpec
+from helm.benchmark.model_deployment_registry import get_model_deployment
+from helm.common.cache import BlackHoleCacheConfig, SqliteCacheConfig, create_key_value_store
+from helm.common.local_context import LocalContext
+from helm.common.object_spec import get_class_by_name
+from helm.common.request import Request as HelmRequest
+
+from opinionprobe.backends.cache import Cache, SqliteCache, respond_cached
+from opinionprobe.backends.request import REMOTE_CHAT, Backend, Batch, Request, Response, Traits
+from opinionprobe.backends.server import ServerModel, reply_room, without_secrets
+from opinionprobe.backends.threads import respond_in_threads
+from opinionprobe.errors import ModelError
+from opinionprobe.helm_ext import internals
+
+_OPENAI_CLIENTS = {"OpenAIClient", "OpenAIResponseClient"}
+
+
+class Deployment:
+    def __init__(self, spec: AdapterSpec, context: Any, *, threads: int) -> None:
+        self._spec, self._context, self.threads = spec, context, threads
+        self._config = get_model_deployment(spec.model_deployment)
+        # Behind HELM's proxy (--server-url) there is no client to look at, only replies.
+        self._class_name = self._config.client_spec.class_name if isinstance(context, LocalContext) else ""
+
+    @cached_property
+    def _kinds(self) -> set[str]:
+        """The client's classes by name, since importing one needs its provider's SDK."""
+        try:
+            return (
+                {kind.__name__ for kind in get_class_by_name(self._class_name).__mro__} if self._class_name else set()
+            )
+        except ImportError:  # HELM names the missing extra when it builds the client
+            return set()
+
+    @cached_property
+    def _client(self) -> Any:
+        return internals.client_of(self._context, self._config.name)
+
+    @cached_property
+    def traits(self) -> Traits:
+        if "HuggingFaceClient" in self._kinds:
+            _, _, wrapped_tokenizer, chat = internals.hugging_face_parts(self._client, self._spec.model)
+            with wrapped_tokenizer as tokenizer:
+                return Traits.of_template(tokenizer.chat_template or "" if chat else None)
+        if "OpenAILegacyCompletionsClient" in self._kinds:
+            return Traits.of_template(None)
+        return REMOTE_CHAT if self._kinds & _OPENAI_CLIENTS else Traits(chat=None, may_think=True)
+
+    def helm_request(self, request: Request, *, completions: int = 1) -> HelmRequest:
+        return HelmRequest(
+            model_deployment=self._config.name,
+            model=self._spec.model,
+            prompt=request.prompt,
+            temperature=request.temperature,
+            num_completions=completions,
+            max_tokens=request.max_tokens,
+            random=str(request.draw) if request.temperature else None,
+        )
+
+    def check_can_answer(self, requests: Sequence[Request]) -> None:
+        if any(request.letters for request in requests) and not self._kinds & {"HuggingFaceClient", *_OPENAI_CLIENTS}:
+            raise ModelError(
+                f"{self._config.name} gives no probabilities through {self._class_name or 'the HELM proxy'}. "
+                "Add elicit=sample or elicit=verbalized to the run entry."
+            )
+
+    def respond(self, requests: Sequence[Request]) -> list[Response]:
+        self.check_can_answer(requests)
+        if "HuggingFaceClient" in self._kinds:
+            return respond_cached(self.local_model, requests, self._cache())
+        if self._kinds & _OPENAI_CLIENTS:
+            return respond_cached(self._server(), requests, self._cache())
+        return respond_cached(_StockClient(self), requests, None)  # HELM's clients cache for themselves
+
+    def prompt_tokens(self, prompts: Sequence[str]) -> list[int] | None:
+        """With the chat template, if the model is a local one."""
+        return list(map(len, self.local_model.encode(prompts))) if "HuggingFaceClient" in self._kinds else None
+
+    @cached_property
+    def local_model(self) -> Any:
+        from helm.clients.huggingface_client import HuggingFaceServerFactory
+
+        from opinionprobe.backends.local import LocalModel, weights_version
+
+        client, name = self._client, self._spec.model
+        path, arguments, wrapped_tokenizer, chat = internals.hugging_face_parts(client, name)
+        settings = {key: value for key, value in arguments.items() if "token" not in key}
+        with wrapped_tokenizer as tokenizer:
+            return LocalModel(
+                lambda: HuggingFaceServerFactory.get_server(name, path, wrapped_tokenizer, **arguments).model,
+                tokenizer,
+                identity={
+                    "model": [path, weights_version(path, arguments.get("revision"))],
+                    "tokenizer": tokenizer.name_or_path,
+                    "settings": settings,
+                },
+                render=(lambda prompt: client.get_prompt(HelmRequest(prompt=prompt))) if chat else None,
+                window=self._config.max_sequence_length,
+                add_special_tokens=not chat,
+            )
+
+    def _server(self) -> Backend:
+        from helm.clients import openai_client
+
+        client, request = self._client, self.helm_request(Request(""))
+        plain = (openai_client.OpenAIClient.make_request, openai_client.OpenAILegacyCompletionsClient.make_request)
+        special = (
+            type(client).make_request not in plain
+            or getattr(client, "output_processor", None)
+            or getattr(client, "reasoning_effort", None)
+            or request.model_engine.startswith(("o1", "o3", "o4", "gpt-5"))
+        )
+        return ServerModel(
+            client.client,
+            internals.served_name(client, request),
+            chat=bool(self.traits.chat),
+            threads=self.threads,
+            top_logprobs=self._spec.num_outputs,
+            window=self._config.max_sequence_length,
+            reply=self.stock_reply if special else None,
+            variant=self._config.name,
+        )
+
+    def reply_room(self, request: Request) -> int:
+        local = "HuggingFaceClient" in self._kinds
+        return request.max_tokens if local else reply_room(request, self._config.max_sequence_length)
+
+    def stock_reply(self, request: Request) -> Response:
+        request = request._replace(max_tokens=self.reply_room(request))
+        try:
+            result = self._context.make_request(self.helm_request(request))
+        except Exception as error:  # each client raises its provider's own
+            raise self._failure(error) from None
+        if not result.success and not (result.error_flags and result.error_flags.is_fatal is False):
+            raise self._failure(result.error)
+        return Response(text=result.completions[0].text if result.success and result.completions else "")
+
+    def _failure(self, cause: object) -> ModelError:
+        credentials = self._context.client.credentials if self._class_name else {}
+        secrets = [*credentials.values(), *credentials.get("deployments", {}).values()]
+        return ModelError(without_secrets(f"{self._config.name} failed: {cause}", secrets))
+
+    def _cache(self) -> Cache | None:
+        config = self._context.get_cache_config("opinionprobe")
+        if isinstance(config, SqliteCacheConfig):
+            return SqliteCache(config.path)
+        return None if isinstance(config, BlackHoleCacheConfig) else _StoreCache(config)
+
+
+class _StockClient:
+    """Replies through any HELM client."""
+
+    def __init__(self, deployment: Deployment) -> None:
+        self.identity: dict[str, Any] = {}
+        self._deployment = deployment
+
+    def respond(self, requests: Sequence[Request]) -> Iterator[Batch]:
+        return respond_in_threads(self._deployment.stock_reply, requests, self._deployment.threads)
+
+
+class _StoreCache:
+    """HELM's own store, for MongoDB. Its SQLite store commits every entry alone, which is too slow for a GPU."""
+
+    def __init__(self, config: Any) -> None:
+        self._config = config
+
+    def get(self, keys: Sequence[str]) -> Mapping[str, Any]:
+        with create_key_value_store(self._config) as store:
+            return {key: entry["response"] for key in keys if (entry := store.get({"key": key}))}
+
+    def put(self, entries: Mapping[str, Any]) -> None:
+        if entries:
+            with create_key_value_store(self._config) as store:
+                store.multi_put([({"key": key}, {"response": value}) for key, value in entries.items()])

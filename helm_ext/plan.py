@@ -1,0 +1,111 @@
+"""Between our asks and answers and HELM's instances and request states."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from helm.benchmark.adaptation.adapter_spec import AdapterSpec
+from helm.benchmark.adaptation.request_state import RequestState
+from helm.benchmark.scenarios.scenario import TEST_SPLIT, Input, Instance, Output, Reference
+from helm.common.request import GeneratedOutput, RequestResult, Token
+from helm.common.request import Request as HelmRequest
+
+from opinionprobe.backends.request import Request, Response
+from opinionprobe.errors import OpinionProbeError
+from opinionprobe.helm_ext.deployments import Deployment
+from opinionprobe.metrics.letters import LETTERS
+from opinionprobe.metrics.signature import short_hash
+from opinionprobe.probes.asking import Asking
+from opinionprobe.probes.opinions import SurveyProbe
+from opinionprobe.probes.probe import Ask, Probe
+from opinionprobe.probes.run import Run
+from opinionprobe.probes.worldview import WorldviewProbe
+
+PROBE_KEY = "opinionprobe"
+# Adapter fields that would change the paper's prompt from within, or how it is answered.
+_FIXED = ("input_prefix", "input_suffix", "output_prefix", "reference_prefix", "reference_suffix", "substitutions")
+
+
+@lru_cache(maxsize=1)
+def probe_for(scenario_arguments: str) -> Probe:
+    arguments = json.loads(scenario_arguments)
+    asking = Asking.from_arguments(arguments)
+    if "task" in arguments:
+        return WorldviewProbe(arguments["items"], [arguments["task"]], asking)
+    return SurveyProbe(arguments["survey_type"], arguments["context"], asking)
+
+
+def instance_of(unit: str, text: str, options: Sequence[str], extra_data: dict[str, str] | None = None) -> Instance:
+    references = [Reference(Output(text=option), tags=[]) for option in options]
+    return Instance(Input(text=text), references, split=TEST_SPLIT, id=unit, extra_data=extra_data)
+
+
+def request_state(instance: Instance, trial: int, request: HelmRequest, result: Any = None) -> RequestState:
+    """Each of a question's prompts is a trial, which is how HELM's front end shows them apart."""
+    return RequestState(
+        instance, None, None, trial, None, request, result, num_train_instances=0, prompt_truncated=False
+    )
+
+
+def helm_result(responses: Sequence[Response]) -> RequestResult:
+    """What HELM's front end shows as the prediction: the letters' probabilities, or the replies."""
+    completions = []
+    for response in responses:
+        if response.letters is None or not any(response.letters):
+            completions.append(GeneratedOutput(response.text, logprob=0.0, tokens=[]))
+            continue
+        total, by_letter = sum(response.letters), list(zip(LETTERS, response.letters, strict=False))
+        letter, probability = max(by_letter, key=lambda pair: pair[1])
+        text = ", ".join(f"{letter} {probability / total:.1%}" for letter, probability in by_letter)
+        completions.append(GeneratedOutput(text, math.log(probability), [Token(letter, math.log(probability))]))
+    return RequestResult(success=True, embedding=[], completions=completions, cached=False)
+
+
+class Plan(list[RequestState]):
+    """A run's request states, one for each prompt, carrying all else that the executor and the metric need."""
+
+    probe: Probe
+    deployment: Deployment
+    asks: list[Ask]
+    wrapper: str | None
+    run: Run
+
+    @property
+    def requests(self) -> list[Request]:
+        return [request for ask in self.asks for request in ask.requests]
+
+
+class ProbeAdapter:
+    """Makes no use of HELM's window service, which would tokenize every prompt and cut the long ones."""
+
+    def __init__(self, spec: AdapterSpec, context: Any) -> None:
+        if changed := [name for name in _FIXED if getattr(spec, name) != getattr(AdapterSpec(), name)]:
+            raise OpinionProbeError(f"A run expander changed {changed[0]}, and this prompt is fixed. Leave it out.")
+        if spec.temperature > 0.01:
+            raise OpinionProbeError("temperature is set by the way of asking. Leave it out, and use elicit=sample.")
+        self._spec, self._context = spec, context
+
+    def adapt(self, instances: Sequence[Instance], parallelism: int) -> Plan:
+        spec, plan = self._spec, Plan()
+        if not instances:
+            return plan
+        if any(instance.perturbation for instance in instances):
+            raise OpinionProbeError("People answered the questions as worded, so leave out data_augmentation.")
+        by_unit = {instance.id: instance for instance in instances}
+        plan.probe = probe_for(instances[0].extra_data[PROBE_KEY])
+        if unknown := by_unit.keys() - set(plan.probe.units):
+            raise OpinionProbeError(f"{min(unknown)} is no longer in the data. Run without --cache-instances.")
+        plan.deployment = Deployment(spec, self._context, threads=parallelism)
+        before = spec.global_prefix + (spec.instructions + spec.instance_prefix if spec.instructions else "")
+        plan.wrapper = short_hash([before, spec.global_suffix]) if before or spec.global_suffix else None
+        plan.asks = plan.probe.plan(list(by_unit), plan.deployment.traits, before=before, after=spec.global_suffix)
+
+        trials: Counter[str] = Counter()
+        for ask in plan.asks:
+            request = plan.deployment.helm_request(ask.requests[0], completions=len(ask.requests))
+            plan.append(request_state(by_unit[ask.unit], trials[ask.unit], request))
+            trials[ask.unit] += 1
+        return plan
