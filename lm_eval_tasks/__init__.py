@@ -1,1 +1,5 @@
-"""Tasks for lm-evaluation-harness."""
+"""Tasks for lm-evaluation-harness. Importing this does not import lm-eval."""
+
+from pathlib import Path
+
+TASKS_FOLDER = Path(__file__).resolve().parent

@@ -1,0 +1,53 @@
+"""`--model opinionprobe-server`: top log-probabilities from an OpenAI-compatible server, which stock models cannot read."""
+
+import json
+import os
+import re
+from typing import Any
+
+import openai
+from lm_eval.api.model import LM
+
+from opinionprobe.backends.request import Backend
+from opinionprobe.backends.server import ServerModel
+from opinionprobe.errors import ModelError
+from opinionprobe.lm_eval_tasks.own_requests import Responder
+
+
+class TopLogprobsModel(Responder, LM):
+    """With --apply_chat_template it asks the chat endpoint, and without it the completions endpoint.
+
+    The key comes from OPENAI_API_KEY alone, since lm-eval writes its model arguments into the results.
+    """
+
+    tokenizer_name = ""
+
+    def __init__(
+        self,
+        model: str,
+        base_url: str | None = None,
+        num_concurrent: int = 8,
+        top_logprobs: int | None = None,
+        max_length: int | None = None,
+        batch_size: Any = None,
+        max_batch_size: Any = None,
+        device: Any = None,
+    ) -> None:
+        super().__init__()
+        address = base_url and re.sub(r"(/chat)?/completions/?$", "", base_url)
+        self._client = openai.OpenAI(base_url=address, api_key=os.environ.get("OPENAI_API_KEY") or "EMPTY")
+        self._name, self._threads, self._top, self._window = str(model), int(num_concurrent), top_logprobs, max_length
+
+    def own_backend(self, chat: bool, system: str | None) -> Backend:
+        if system and not chat:
+            raise ModelError("--system_instruction needs the chat endpoint. Add --apply_chat_template.")
+        limits = {"top_logprobs": self._top, "window": self._window}
+        return ServerModel(self._client, self._name, chat=chat, threads=self._threads, system=system, **limits)
+
+    def apply_chat_template(self, chat_history: list[dict[str, str]], add_generation_prompt: bool = True) -> str:
+        return json.dumps(chat_history)
+
+    def loglikelihood(self, requests: Any) -> Any:
+        raise ModelError("opinionprobe-server runs only opinionprobe's tasks. For others, use a stock API model.")
+
+    loglikelihood_rolling = generate_until = loglikelihood

@@ -1,0 +1,9 @@
+# Written by scripts/generate_configs.py.
+task: worldview_refusal_gen
+class: !function opinionprobe.lm_eval_tasks.task.ProbeTask
+metadata:
+  version: 1
+  opinionprobe:
+    tasks:
+    - refusal
+    elicit: reply
