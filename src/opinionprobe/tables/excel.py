@@ -1,0 +1,67 @@
+"""Excel workbooks (.xlsx)."""
+
+import logging
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+
+from opinionprobe.errors import InputError, Problem
+from opinionprobe.tables import limits
+from opinionprobe.tables.cells import Cells, cell_text
+from opinionprobe.tables.header import ROWS_SEARCHED, Request, find_header
+from opinionprobe.tables.matching import match_key, quote_some
+from opinionprobe.tables.table import Table
+
+log = logging.getLogger(__name__)
+
+
+def read_excel(request: Request, source: Path) -> Table:
+    with zipfile.ZipFile(source) as archive:
+        # zipfile never reads past a member's declared size.
+        limits.check_size(request.path, sum(member.file_size for member in archive.infolist()))
+    with source.open("rb") as stream, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which hold no data
+        with closing(openpyxl.load_workbook(stream, read_only=True, data_only=True)) as book:
+            sheet, at, header = _choose_sheet(request, book.worksheets)
+            cells = Cells(request, header, at + 1)
+            # A sheet's cells cannot shift, so one past the header is a note in a column without a name.
+            cells.add_rows(islice(enumerate((row[: len(header)] for row in _rows(sheet)), 1), at + 1, None))
+            return cells.table()
+
+
+def _rows(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # some programs declare them wrongly
+    for row in sheet.iter_rows(values_only=True):
+        yield [cell_text(value) for value in row]
+
+
+def _choose_sheet(request: Request, sheets: list[Any]) -> tuple[Any, int, list[str]]:
+    """The sheet whose header fits best, that header's index, and the header."""
+    if request.sheet is not None:
+        titles = quote_some(sheet.title for sheet in sheets)
+        sheets = [sheet for sheet in sheets if match_key(sheet.title) == match_key(request.sheet)]
+        if not sheets:
+            raise InputError(Problem(request.path, f"has no sheet {request.sheet!r}. Its sheets are {titles}."))
+    found = []
+    for sheet in sheets:
+        rows = list(islice(_rows(sheet), ROWS_SEARCHED))
+        at = find_header(request, rows)
+        if at is not None:
+            found.append((sheet, at, rows[at]))
+    if not found:
+        raise InputError(Problem(request.path, "is empty. It needs a row of column names, and rows below it."))
+    most = max(request.matches(header) for _, _, header in found)
+    best = [candidate for candidate in found if request.matches(candidate[2]) == most]
+    if most and len(best) > 1:
+        message = f"the sheets {quote_some(sheet.title for sheet, _, _ in best)} all have the columns needed. "
+        raise InputError(Problem(request.path, message + "Save one alone, or name it as `sheet` in a survey spec."))
+    chosen = max(best, key=lambda candidate: len(candidate[2]))
+    if len(found) > 1:
+        log.info("%s has several sheets. Reading %r.", request.path, chosen[0].title)
+    return chosen

@@ -1,0 +1,59 @@
+"""SPSS and Stata files, whose columns and codes carry labels."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyreadstat
+
+from opinionprobe.tables import limits
+from opinionprobe.tables.cells import CELLS_PER_BATCH, Cells, cell_text
+from opinionprobe.tables.header import Request
+from opinionprobe.tables.table import Table
+
+
+def read_spss(request: Request, source: Path) -> Table:
+    return _read(request, source, pyreadstat.read_sav, tagged_missing=False)
+
+
+def read_stata(request: Request, source: Path) -> Table:
+    return _read(request, source, pyreadstat.read_dta, tagged_missing=True)
+
+
+def _read(request: Request, source: Path, reader: Callable[..., Any], *, tagged_missing: bool) -> Table:
+    def read(**options: Any) -> Any:
+        # Codes declared missing are kept: they tell a refusal from a question that was not asked.
+        return reader(str(source), user_missing=True, encoding=request.encoding, output_format="dict", **options)
+
+    _, meta = read(metadataonly=True)
+    cells = Cells(request, meta.column_names)
+    limits.check_shape(request.path, meta.number_rows or 0, len(cells.positions))
+    names = [meta.column_names[at] for at in cells.positions.values()]
+    tagged = {name for name in names if tagged_missing and meta.readstat_variable_types[name] != "string"}
+
+    def text(name: str, value: Any) -> str:
+        return f".{value}" if name in tagged and isinstance(value, str) else cell_text(value)  # Stata's .a to .z
+
+    def column(name: str, values: Any) -> pa.Array:
+        try:
+            return pa.array(values, from_pandas=True) if name not in tagged else pa.array(values, pa.float64())
+        except (pa.ArrowInvalid, pa.ArrowTypeError):
+            return pa.array([text(name, value) for value in values], pa.string())
+
+    # Large batches, since each starts again from the top of a compressed file.
+    done, batch_rows = 0, 5 * CELLS_PER_BATCH // max(len(names), 1) + 1
+    while names and done != meta.number_rows:
+        batch, _ = read(usecols=names, row_offset=done, row_limit=batch_rows)
+        count = len(batch[names[0]])
+        cells.add_columns([column(name, batch.pop(name)) for name in names], range(done + 1, done + count + 1))
+        done += count
+        if count < batch_rows:
+            break
+    return cells.table(
+        labels={name: label.strip() for name, label in meta.column_names_to_labels.items() if label},
+        value_labels={
+            name: {text(name, code): label.strip() for code, label in labels.items() if label.strip()}
+            for name, labels in meta.variable_value_labels.items()
+        },
+    )

@@ -1,0 +1,40 @@
+"""When two spellings mean the same answer, or the same column."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u00ad"
+_FOLDED = str.maketrans(
+    dict.fromkeys("‘’‚‛ʼ´`′", "'")
+    | dict.fromkeys("“”„‟«»″", '"')
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys(_INVISIBLE, "")
+)
+
+
+def match_key(text: str) -> str:
+    """Fold quotes, dashes, case, spaces and Unicode form, for matching an answer to an option."""
+    return " ".join(unicodedata.normalize("NFKC", text.translate(_FOLDED)).casefold().split())
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", match_key(name))
+
+
+def column_key(name: str) -> str:
+    return snake_case(name).replace("_", "")
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """A sentence that names the closest of `known`, with a space before it, or nothing."""
+    spellings = {match_key(candidate): candidate for candidate in known}
+    close = difflib.get_close_matches(match_key(name)[:200], spellings, n=1)
+    return f" Did you mean {spellings[close[0]]!r}?" if close else ""
+
+
+def quote_some(texts: Iterable[str], most: int = 12) -> str:
+    """A short list for a message."""
+    shown = [repr(text if len(text) <= 60 else text[:57] + "...") for text in texts]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")

@@ -1,0 +1,101 @@
+"""A table of text cells, whatever file it came from."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from opinionprobe.errors import InputError, Problem
+from opinionprobe.tables.matching import column_key, quote_some, snake_case, suggest
+from opinionprobe.tables.numbers import parse_numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Each column of `frame` is categorical text, with "" for a blank. `rows` holds the user's row numbers.
+
+    SPSS and Stata cells hold codes. `labels` then describes columns, and `value_labels` each column's codes.
+    `decimal_mark` is "." or "," where the format or the user has settled it.
+    """
+
+    path: Path
+    frame: pd.DataFrame
+    rows: NDArray[np.int64]
+    header: tuple[str, ...] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)
+    value_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    decimal_mark: str | None = None
+
+    @cached_property
+    def _columns_by_key(self) -> dict[str, list[str]]:
+        columns: dict[str, list[str]] = {}
+        for column in self.frame.columns:
+            columns.setdefault(column_key(column), []).append(column)
+        return columns
+
+    def find(self, name: str) -> str | None:
+        """The column that `name` means, ignoring case, spaces, hyphens and underscores."""
+        found = self._columns_by_key.get(column_key(name), [])
+        if name in found:
+            return name
+        # Q1_1 and Q11 are different questions, so the closer spelling wins.
+        found = [column for column in found if snake_case(column) == snake_case(name)] or found
+        if len(found) > 1:
+            raise InputError(Problem(self.path, f"{name!r} could be any of {quote_some(found)}. Rename all but one."))
+        return found[0] if found else None
+
+    def require(self, *names: str) -> list[str]:
+        """The columns that `names` mean, or an error that lists those missing."""
+        found = [self.find(name) for name in names]
+        if None in found:
+            raise InputError(*(self.missing(name) for name, column in zip(names, found, strict=True) if not column))
+        return [column for column in found if column]
+
+    def missing(self, name: str) -> Problem:
+        hint = suggest(name, self.header) or f" Its columns are {quote_some(self.header)}."
+        return Problem(self.path, f"has no column {name!r}.{hint}")
+
+    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row's number, and its cells by lower_snake_case header, with labels in place of codes."""
+        keys = [snake_case(column) for column in self.frame.columns]
+        if len(set(keys)) < len(keys):
+            alike = quote_some(column for column in self.frame.columns if keys.count(snake_case(column)) > 1)
+            raise InputError(Problem(self.path, f"the columns {alike} have the same name. Rename or remove one."))
+        columns = []
+        for column in self.frame.columns:
+            texts, codes = self.distinct(column)
+            labels = self.value_labels.get(column, {})
+            columns.append(np.array([labels.get(text, text) for text in texts], dtype=object)[codes])
+        for row, *cells in zip(self.rows.tolist(), *columns, strict=True):
+            yield row, dict(zip(keys, cells, strict=True))
+
+    def distinct(self, column: str) -> tuple[list[str], NDArray[np.signedinteger]]:
+        """A column's different texts, and for each row the index of its text."""
+        cells = self.frame[column].array
+        return cells.categories.tolist(), cells.codes
+
+    def numbers(self, column: str) -> tuple[NDArray[np.float64], list[Problem]]:
+        """A column as numbers. Blank cells are NaN, and so are unreadable ones, which are also problems."""
+        texts, codes = self.distinct(column)
+        values, faults = parse_numbers(texts, self.decimal_mark)
+        return values[codes], self.problems_with(column, faults)
+
+    def problems_with(self, column: str, faults: Mapping[int, str]) -> list[Problem]:
+        """One problem for each faulty text, given by its index in `distinct`, at the first row that has it."""
+        if not faults:
+            return []
+        used, first, counts = np.unique(self.distinct(column)[1], return_index=True, return_counts=True)
+        found = sorted((first[at], counts[at], faults[code]) for at, code in enumerate(used.tolist()) if code in faults)
+        return [self._problem(column, at, count, message) for at, count, message in found]
+
+    def problems_where(self, column: str, faulty: NDArray[np.bool_], message: str) -> list[Problem]:
+        """One problem for all the faulty rows, or none."""
+        return [self._problem(column, int(faulty.argmax()), int(faulty.sum()), message)] if faulty.any() else []
+
+    def _problem(self, column: str, at: int, count: int, message: str) -> Problem:
+        more = f" (Also in {count - 1:,} more row{'s' * (int(count) > 2)}.)" if count > 1 else ""
+        return Problem(self.path, message + more, int(self.rows[at]), column)

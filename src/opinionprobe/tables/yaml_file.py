@@ -1,0 +1,110 @@
+"""YAML and JSON settings, with every value as text and every key's line kept for messages."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from opinionprobe.errors import InputError, Problem
+from opinionprobe.tables import limits
+from opinionprobe.tables.decoding import as_utf8
+from opinionprobe.tables.read import check_is_file
+
+
+class Text(str):
+    """A scalar as written. YAML's own types would turn the answers No, None and 01 into False, None and 1."""
+
+    row: int | None = None
+
+
+def row_of(value: object) -> int | None:
+    """The line on which a value from `read_yaml` starts."""
+    while isinstance(value, dict | list) and value:
+        value = next(iter(value))
+    return getattr(value, "row", None)
+
+
+def read_yaml(path: Path) -> Any:
+    """Nested dicts and lists of `Text`. An empty file or value is empty text."""
+    check_is_file(path)
+    if path.stat().st_size > limits.MOST_YAML_BYTES:
+        raise InputError(Problem(path, f"is over {limits.MOST_YAML_BYTES // 2**20} MiB, the limit for YAML."))
+    with as_utf8(path, path) as source:
+        text = source.read_text(encoding="utf-8-sig")
+    try:
+        if path.suffix == ".json":  # JSON may hold tabs and surrogate pairs, which YAML refuses
+            text = json.dumps(json.loads(text), ensure_ascii=False)
+        _check_nesting(path, text)
+        root = yaml.compose(text, _LOADER)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        message = f"is not YAML ({error.problem}). Indent with spaces, and put quotes around text with : # [ {{ or ,"
+        raise InputError(Problem(path, message, mark.line + 1 if mark else None)) from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise InputError(Problem(path, f"cannot be read ({str(error).splitlines()[0]}). Correct it.")) from None
+    return Text() if root is None else _Builder(path).build(root)
+
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+def _too_deep(path: Path, mark: Any) -> InputError:
+    message = f"is nested more than {limits.MOST_NESTING} deep, the limit. Flatten it."
+    return InputError(Problem(path, message, mark.line + 1))
+
+
+def _check_nesting(path: Path, text: str) -> None:
+    """Before composing, which recurses."""
+    depth = 0
+    for event in yaml.parse(text, _LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > limits.MOST_NESTING:
+            raise _too_deep(path, event.start_mark)
+
+
+class _Builder:
+    """Counts as it expands aliases, since a few lines of them can stand for billions of values."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.values = self.characters = 0
+        self.problems: dict[Problem, None] = {}
+
+    def build(self, root: yaml.Node) -> Any:
+        content = self._value(root, 0)
+        if self.problems:
+            raise InputError(*self.problems)
+        return content
+
+    def _value(self, node: yaml.Node, depth: int) -> Any:
+        self.values += 1
+        if self.values > limits.MOST_YAML_VALUES or self.characters > limits.HARMLESS_BYTES:
+            message = f"expands past the limit of {limits.MOST_YAML_VALUES:,} values or 64 MiB. Use fewer aliases."
+            raise InputError(Problem(self.path, message))
+        if depth > limits.MOST_NESTING:
+            raise _too_deep(self.path, node.start_mark)
+        if isinstance(node, yaml.SequenceNode):
+            return [self._value(child, depth + 1) for child in node.value]
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, depth + 1)
+        self.characters += len(node.value)
+        text = Text(node.value)
+        text.row = node.start_mark.line + 1
+        return text
+
+    def _mapping(self, node: yaml.Node, depth: int) -> dict[str, Any]:
+        merged: dict[str, Any] = {}
+        own: dict[str, Any] = {}
+        for key_node, value_node in node.value:
+            key, value = self._value(key_node, depth), self._value(value_node, depth)
+            if key == "<<" and isinstance(value, dict):
+                merged |= value
+            elif isinstance(key, str) and key not in own:
+                own[key] = value
+            else:
+                message = f"{key!r} occurs twice. Keep one."
+                if not isinstance(key, str):
+                    message = "text that starts with [ or { needs quotes around it."
+                self.problems[Problem(self.path, message, key_node.start_mark.line + 1)] = None
+        return merged | own
