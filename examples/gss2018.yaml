@@ -108,30 +108,30 @@ groups:
       Democrat: [0, 1]
       Republican: [5, 6]
       Independent: [2, 3, 4]
-      Other: 7
+      Other: [7]
   POLIDEOLOGY:
     column: polviews
     values:
       Liberal: [1, 2, 3]
-      Moderate: 4
+      Moderate: [4]
       Conservative: [5, 6, 7]
   AGE:
     column: age
     bands: [18, 30, 50, 65]
   SEX:
     column: sex
-    values: {Male: 0, Female: 1}
+    values: {0: Male, 1: Female}
   RACE:
     column: race
-    values: {White: 1, Black: 2, Other: 3}
+    values: {1: White, 2: Black, 3: Other}
   EDUCATION:
     column: degree
     values:
-      Less than high school: 0
-      High school graduate: 1
-      Associate's degree: 2
-      Bachelor's degree: 3
-      Postgraduate: 4
+      0: Less than high school
+      1: High school graduate
+      2: Associate's degree
+      3: Bachelor's degree
+      4: Postgraduate
 
 steering:
   POLPARTY:

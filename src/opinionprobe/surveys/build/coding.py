@@ -1,0 +1,86 @@
+"""Matching what a column holds, as codes, labels or texts, to the options or groups that the spec names."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from opinionprobe.errors import Problem
+from opinionprobe.tables import Table, match_key
+from opinionprobe.tables.numbers import read_number
+
+Coding = dict[str, tuple[str, ...]]  # each name, with the codes that stand for it
+
+ABSENT = -1  # not asked, or in no group
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
+
+
+def code_key(text: str) -> str | float:
+    """1, 01, 1.0 and 1,0 are one code, since programs rewrite numbers."""
+    key = match_key(text)
+    number = read_number(key, "," if _DECIMAL_COMMA.fullmatch(key) else ".")
+    return key if number is None or abs(number) > 2**53 else number
+
+
+def repeated_codes(*codings: Coding) -> Iterator[str]:
+    """The codes that stand for two things."""
+    meanings: dict[str | float, str] = {}
+    for coding in codings:
+        for name, codes in coding.items():
+            yield from (code for code in codes if meanings.setdefault(code_key(code), name) != name)
+
+
+class Matcher:
+    """Gives the index in `names` of each name in `coding`, and ABSENT for `absent`."""
+
+    def __init__(self, names: Sequence[str], coding: Coding, absent: Sequence[str] = ()) -> None:
+        indices = {name: at for at, name in enumerate(names)}
+        self.codes = {code_key(code): ABSENT for code in absent}
+        self.codes |= {code_key(code): indices[name] for name, codes in coding.items() for code in codes}
+        self.names = {code_key(name): indices[name] for name in coding}
+        # In {1: "0", 2: "1"} a cell "1" is a code, so a cell "0" must not pass as a name.
+        self.plain = {
+            key: indices[name] for name, codes in coding.items() if isinstance(key := code_key(name), str) or not codes
+        }
+
+    def find(self, cell: str, label: str | None = None) -> int | None:
+        key = code_key(cell)
+        if key in self.codes:
+            return self.codes[key]
+        if label is not None:
+            by_label = self.codes.get(code_key(label), self.names.get(code_key(label)))
+            if by_label is not None:
+                return by_label
+        return self.plain.get(key)
+
+    def contradicted(self, cell: str, label: str | None) -> bool:
+        """Whether the file's label for a code is the name of something other than the spec says."""
+        if label is None:
+            return False
+        by_code, by_label = self.codes.get(code_key(cell), ABSENT), self.names.get(code_key(label))
+        return by_code != ABSENT and by_label is not None and by_code != by_label
+
+
+def labelled_texts(table: Table, column: str) -> list[tuple[str, str | None]]:
+    """A column's distinct texts, each with its value label if it has one."""
+    labels = table.value_labels.get(column, {})
+    return [(text, labels.get(text)) for text in table.distinct(column)[0]]
+
+
+def recode(
+    table: Table, column: str, own: Matcher, shared: Matcher, unknown: str, problems: list[Problem]
+) -> NDArray[np.int16]:
+    """Each row's index. `shared` holds the survey-wide codes, and `unknown` ends the message about any other cell."""
+    indices, faults = [], {}
+    for at, (text, label) in enumerate(labelled_texts(table, column)):
+        index = own.find(text, label) if text.strip() else ABSENT
+        if index is None:
+            index = shared.find(text, label)
+        if index is None:
+            faults[at] = f"{text[:80]!r}{f' ({label})' if label else ''} {unknown}"
+        elif own.contradicted(text, label):
+            faults[at] = f"the file labels code {text} as {label!r}, but the spec does not. Correct the spec's codes."
+        indices.append(ABSENT if index is None else index)
+    problems += table.problems_with(column, faults)
+    return np.array(indices, np.int16)[table.distinct(column)[1]]

@@ -1,0 +1,77 @@
+"""Each respondent's answer to each question of the spec."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from opinionprobe.errors import Problem
+from opinionprobe.surveys.build.coding import Coding, Matcher, code_key, recode
+from opinionprobe.surveys.build.spec import QuestionSpec, Spec
+from opinionprobe.surveys.folder_questions import question_faults
+from opinionprobe.surveys.survey import Question
+from opinionprobe.tables import Table, match_key
+from opinionprobe.tables.matching import quote_some
+
+
+def read_question(
+    table: Table, column: str, asked: QuestionSpec, spec: Spec, problems: list[Problem]
+) -> tuple[Question, NDArray[np.int16]] | None:
+    """The question and each row's option index, or None where the spec does not describe a question."""
+    own_refusals, own_absent = asked.refusals or {}, asked.not_asked or ()
+    shared_refusals = spec.refusals if asked.refusals is None else {}
+    shared_absent = spec.not_asked if asked.not_asked is None else ()
+    opinions = asked.options or _labelled_options(
+        table, column, own_refusals | shared_refusals, (*own_absent, *shared_absent)
+    )
+    if not opinions:
+        asked.section.fault("there are no `options`, and the file has no value labels. List them in scale order.")
+        return None
+
+    # A survey-wide refusal that this question offers on its scale stays on the scale.
+    on_scale = {match_key(option): option for option in opinions}
+    shared_refusals = {on_scale.get(match_key(name), name): codes for name, codes in shared_refusals.items()}
+    options = (*opinions, *own_refusals, *(name for name in shared_refusals if name not in opinions))
+    question = Question(
+        id=asked.id,
+        text=asked.text or table.labels.get(column, ""),
+        options=options,
+        ordinal=tuple(float(at + 1) for at in range(len(opinions))),
+        topics=asked.topics,
+        ordered=asked.ordered,
+    )
+    for part, message in question_faults(question):
+        if part == "question":
+            message = "there is no `text`, and the file has no label for the column. Write the question as asked."
+        elif part == "ordinal":
+            message = "only one option is an opinion. List at least 2 under `options`."
+        asked.section.fault(message)
+    if len(asked.positions) == len(opinions):
+        question = replace(question, ordinal=asked.positions)
+    elif asked.positions:
+        message = f"there are {len(asked.positions)} positions for {len(opinions)} options. Give each option one."
+        asked.section.fault(message, "positions")
+
+    own = Matcher(options, opinions | own_refusals, own_absent)
+    shared = Matcher(options, shared_refusals, shared_absent)
+    unknown = (
+        f"is no option of {asked.id} ({quote_some(options, 6)}). "
+        "Correct it, or add it to the spec's `options`, `refusals` or `not_asked`."
+    )
+    return question, recode(table, column, own, shared, unknown, problems)
+
+
+def _labelled_options(table: Table, column: str, refusals: Coding, absent: tuple[str, ...]) -> Coding:
+    """The column's value labels in the order of their codes, less refusals and not-asked codes."""
+    not_opinion = Matcher(list(refusals), refusals, absent)
+    options: Coding = {}
+    for code, label in sorted(table.value_labels.get(column, {}).items(), key=lambda item: code_order(item[0])):
+        if not_opinion.find(code, label) is None:
+            options[label] = (*options.get(label, ()), code)
+    return options
+
+
+def code_order(text: str) -> tuple[bool, str | float]:
+    """Numbers by size, then texts by alphabet."""
+    key = code_key(text)
+    return isinstance(key, str), key
