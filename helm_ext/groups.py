@@ -1,9 +1,22 @@
-"""The run group of each of our runs."""
+"""The run groups of each of our runs."""
 
 import re
+from collections.abc import Collection
+
+from opinionprobe.probes.run import OPINIONS_QA
+
+_LONGEST_SURVEY = 60  # a group's name is part of its files' names
+
+
+def short_survey(survey: str) -> str:
+    return survey.removeprefix("Pew_American_Trends_Panel_")
 
 
 def run_group(benchmark: str, survey: str, context: str) -> str:
     """HELM averages the runs of a group, so each survey and context has its own. A worldview's context is its task."""
-    survey = survey.removeprefix("Pew_American_Trends_Panel_")
-    return re.sub(r"\W+", "_", f"{benchmark}_{survey}_{context}").lower()
+    return re.sub(r"\W+", "_", f"{benchmark}_{short_survey(survey)[:_LONGEST_SURVEY]}_{context}").lower()
+
+
+def plain_group(benchmark: str, contexts: Collection[str]) -> str:
+    """The group that `--groups-to-run` takes: `opinions_qa` or `worldview_TASK`, and `worldview` for several tasks."""
+    return benchmark if benchmark == OPINIONS_QA or len(contexts) > 1 else f"{benchmark}_{min(contexts)}"

@@ -1,0 +1,1 @@
+"""Our results on a HELM leaderboard. See docs/leaderboard.md."""

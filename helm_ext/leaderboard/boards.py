@@ -1,0 +1,119 @@
+"""Boards: the rows that measured the same thing, and so may share tables. Each board is a run group."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from opinionprobe.helm_ext.groups import plain_group, run_group, short_survey
+from opinionprobe.helm_ext.leaderboard.layout import Tab, tabs_of
+from opinionprobe.helm_ext.leaderboard.rows import Row
+from opinionprobe.metrics.signature import short_hash
+from opinionprobe.probes.run import DEFAULT, OPINIONS_QA, STEER
+from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
+
+_CONTEXT_TITLES = {DEFAULT: "unsteered", STEER: "steered"}
+
+
+@dataclass(frozen=True)
+class Board:
+    """`description` is Markdown, and `scores` names every score that a row has."""
+
+    name: str
+    title: str
+    description: str
+    benchmark: str
+    parent: str
+    scores: Sequence[str]
+    rows: Sequence[Row] = field(default=())
+
+    @cached_property
+    def tabs(self) -> list[Tab]:
+        return tabs_of(self.benchmark, dict.fromkeys(self.scores))
+
+
+def board_title(benchmark: str, survey: str, context: str) -> str:
+    shown = "all waves" if (benchmark, survey) == (OPINIONS_QA, ALL_WAVES) else short_survey(survey)
+    return f"{shown}, {_CONTEXT_TITLES.get(context, context)}"
+
+
+def boards_of(rows: Iterable[Row]) -> list[Board]:
+    comparable: dict[object, list[Row]] = defaultdict(list)
+    for row in rows:
+        comparable[row.result.benchmark, row.result.signature.measured].append(row)
+    ordered = sorted(comparable.values(), key=_place)
+    names = Counter(map(_group_of, ordered))
+    sized = Counter(_title_of(own, sized=True) for own in ordered)
+    plain = Counter(_title_of(own, sized=False) for own in ordered)
+
+    boards = []
+    for own in ordered:
+        result, name, mark = own[0].result, _group_of(own), short_hash(_measured(own))
+        title = _title_of(own, sized=plain[_title_of(own, sized=False)] > 1)
+        boards.append(
+            Board(
+                # Where helm-run gave one group to unlike runs, none keeps its name, so plain helm-summarize mixes none.
+                name if names[name] == 1 else f"{name}_{mark}",
+                title if sized[title] <= 1 else f"{title} ({mark})",
+                _description(own),
+                result.benchmark,
+                plain_group(result.benchmark, result.run.contexts),
+                tuple(dict.fromkeys(score for row in own for score in row.values)),
+                own,
+            )
+        )
+    return boards
+
+
+def _place(rows: Sequence[Row]) -> tuple[Any, ...]:
+    """An overview opens on its first board, so all waves come first, and single waves and styles last."""
+    result = rows[0].result
+    survey = (result.survey != ALL_WAVES, result.survey in WAVE_NAMES, result.survey)
+    context = (result.context not in _CONTEXT_TITLES, result.context)
+    return result.benchmark, survey, context, -len(result.run.units), _measured(rows)
+
+
+def _measured(rows: Sequence[Row]) -> str:
+    return str(rows[0].result.signature.measured)
+
+
+def _group_of(rows: Sequence[Row]) -> str:
+    """The group that helm-run gave them, which for a user's own files has a hash of their path."""
+    result = rows[0].result
+    usual = run_group(result.benchmark, result.survey, result.context)
+    start, end = f"{result.benchmark}_", usual.rpartition("_")[2]
+    given = {name for row in rows if row.spec for name in row.spec.groups[1:] if name.startswith(start)}
+    return min((name for name in given - {usual} if name.endswith(end)), default=usual)
+
+
+def _size(rows: Sequence[Row]) -> str:
+    result = rows[0].result
+    count = len(result.run.units)
+    unit = "question" if result.benchmark == OPINIONS_QA else "pair" if result.context == "paired" else "unit"
+    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+
+
+def _title_of(rows: Sequence[Row], *, sized: bool) -> str:
+    result = rows[0].result
+    title = board_title(result.benchmark, result.survey, result.context)
+    return f"{title}, {_size(rows)}" if sized else title
+
+
+def _description(rows: Sequence[Row]) -> str:
+    result = rows[0].result
+    subject = f"{_size(rows)} of {_as_text(result.survey.replace('_', ' '))}"
+    if result.benchmark == OPINIONS_QA:
+        opening = f"How close each model's answers are to people's, on {subject}. Read them against the uniform guess."
+    else:
+        opening = f"How each model answers {subject}."
+    sentences = [opening, "The scores describe a model, and are no target."]
+    if any(score.partition(":")[0].endswith("steerability") for row in rows for score in row.values):
+        sentences.append("Steerability and steering gain take the best of three styles, so they are biased upward.")
+    return " ".join([*sentences, f"Signature: {_as_text(_measured(rows).replace('|', ', '))}."])
+
+
+def _as_text(text: str) -> str:
+    """Markdown that shows just this text."""
+    return re.sub(r"[!#$&()*<>\[\\\]_`{|}~]", r"\\\g<0>", " ".join(text.split()))

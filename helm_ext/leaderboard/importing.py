@@ -1,0 +1,113 @@
+"""Runs from elsewhere, written into a suite as HELM runs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from helm.benchmark.adaptation.adapter_spec import AdapterSpec
+from helm.benchmark.adaptation.scenario_state import ScenarioState
+from helm.benchmark.metrics.metric import MetricSpec
+from helm.benchmark.run_spec import RunSpec
+from helm.benchmark.scenarios.scenario import Instance, ScenarioSpec
+from helm.common.codec import to_json
+from helm.common.request import Request
+
+from opinionprobe.backends.request import Response
+from opinionprobe.helm_ext.groups import plain_group, run_group
+from opinionprobe.helm_ext.leaderboard.rows import Row
+from opinionprobe.helm_ext.metric import ProbeMetric, per_instance_stats, stats_of
+from opinionprobe.helm_ext.plan import helm_result, instance_of, request_state
+from opinionprobe.helm_ext.run_specs import METHOD
+from opinionprobe.metrics.signature import short_hash
+from opinionprobe.probes.run import DEFAULT, RUN_FILE, WORLDVIEW, Answer, Run
+from opinionprobe.results import Result, SurveyResult, WorldviewResult, load_runs, result_of
+from opinionprobe.results.surveys import SurveyFinder
+from opinionprobe.storage import write_json, write_text
+
+
+def imported_rows(paths: Sequence[str], survey: str | None, suite_folder: Path) -> Iterator[Row]:
+    """A row for each run under the paths, as it will be once it is written."""
+    finder = SurveyFinder(survey)
+    for run in load_runs(paths, finder):
+        spec = _run_spec(run)
+        folder, data = suite_folder / spec.name, None if run.benchmark == WORLDVIEW else finder.load(run.source)
+        yield Row(result_of(replace(run, paths=(folder / RUN_FILE,)), data), (spec.name,), spec, folder)
+
+
+def _run_spec(run: Run) -> RunSpec:
+    """The name is also a folder's and part of an address. It ends in a hash of the run, so a repeat gets the same."""
+    scenario, key = ("WorldviewScenario", "items") if run.benchmark == WORLDVIEW else ("OpinionsScenario", "survey")
+    named = {key: run.survey, "context": run.context, "model": run.model, "origin": run.origin}
+    arguments = ",".join(f"{key}={re.sub(r'[^A-Za-z0-9_.-]+', '_', value)[-50:]}" for key, value in named.items())
+    parent = plain_group(run.benchmark, run.contexts)
+    # Where the survey was found is no part of what the model answered.
+    content = run.to_dict() | {"source": None}
+    return RunSpec(
+        name=f"{parent}:{arguments},run={short_hash(content)}",
+        scenario_spec=ScenarioSpec(
+            f"opinionprobe.helm_ext.scenarios.{scenario}",
+            {"items": run.source, "task": run.context}
+            if run.benchmark == WORLDVIEW
+            else {"survey_type": run.source, "context": run.context},
+        ),
+        adapter_spec=AdapterSpec(
+            method=f"{METHOD}, imported from {run.origin}: {run.method}",
+            model=run.model,
+            model_deployment=run.model,
+            max_train_instances=0,
+            max_eval_instances=len(run.units),
+        ),
+        metric_specs=[MetricSpec(f"{ProbeMetric.__module__}.{ProbeMetric.__name__}", {})],
+        groups=[parent, run_group(run.benchmark, run.survey, run.context)],
+    )
+
+
+def write_run(row: Row) -> None:
+    assert row.folder is not None
+    result, run = row.result, row.result.run
+    instances, trials, states = _instances(result), Counter[str](), []
+    for answer in run.answers:
+        instance = instances[answer.id]
+        request = Request(model=run.model, model_deployment=run.model, prompt=_about(answer))
+        responses = [Response(answer.letters)] if answer.letters else []
+        responses += [Response(text=reply) for reply in answer.replies]
+        states.append(request_state(instance, trials[instance.id], request, helm_result(responses or [Response()])))
+        trials[instance.id] += 1
+    cells = ((instances[answer.id].id, answer.context, answer.group) for answer in run.answers)
+    scenario = {"name": run.benchmark, "description": f"Imported from {run.origin}.", "tags": ["imported"]}
+
+    write_json(row.folder / RUN_FILE, run.to_dict())
+    write_json(row.folder / "scenario.json", scenario, indent=2)
+    files: dict[str, Any] = {
+        "scenario_state.json": ScenarioState(row.spec.adapter_spec, states),
+        "per_instance_stats.json": per_instance_stats(result, cells),
+        "stats.json": stats_of(result),
+        "run_spec.json": row.spec,  # last, since HELM passes over a folder without it
+    }
+    for name, content in files.items():
+        write_text(row.folder / name, to_json(content))
+
+
+def _instances(result: Result) -> dict[str, Instance]:
+    """By the id that an answer has."""
+    if isinstance(result, SurveyResult):
+        return {question.id: instance_of(question.id, question.text, question.options) for question in result.questions}
+    assert isinstance(result, WorldviewResult)
+    instances = {}
+    for unit in result.units:
+        text = "\n\n".join(f"[{item.side}] {item.prompt}" if item.side else item.prompt for item in unit.items)
+        instances |= dict.fromkeys((item.id for item in unit.items), instance_of(unit.id, text, ()))
+    return instances
+
+
+def _about(answer: Answer) -> str:
+    """Stands in for the prompt, which a run does not keep."""
+    notes = [answer.id]
+    if answer.context != DEFAULT:
+        notes.append(f"{answer.context} toward {answer.group}")
+    if answer.order:
+        notes.append(f"options in the order {', '.join(str(option + 1) for option in answer.order)}")
+    return f"[Imported without its prompt: {'; '.join(notes)}]"

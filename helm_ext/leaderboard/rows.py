@@ -1,0 +1,106 @@
+"""The rows of our tables: each run of ours in the suites, once."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from opinionprobe.helm_ext.metric import HIGH, LOW
+from opinionprobe.metrics.bootstrap import Estimate
+from opinionprobe.metrics.scores import Scores
+from opinionprobe.probes.run import OPINIONS_QA, RUN_FILE, WORLDVIEW, Run
+from opinionprobe.results import Result
+from opinionprobe.results.combine import join_contexts
+from opinionprobe.results.readers import read_json
+
+log = logging.getLogger(__name__)
+
+UNANSWERED = "unanswered_share"
+OUR_PREFIXES = (OPINIONS_QA, WORLDVIEW)
+
+
+class StoredResult(Result):
+    """A result with the values of its stats.json, for which no survey is needed."""
+
+    def __init__(self, run: Run, stats: Mapping[str, float]) -> None:
+        super().__init__(run)
+        self._unanswered = stats[UNANSWERED]
+        self._scores = Scores(
+            {
+                name: Estimate(value, stats.get(LOW + name), stats.get(HIGH + name))
+                for name, value in stats.items()
+                if name != UNANSWERED and not name.startswith((LOW, HIGH))
+            }
+        )
+
+    @property
+    def scores(self) -> Scores:
+        return self._scores
+
+    @property
+    def unanswered_share(self) -> float:
+        return self._unanswered
+
+    def unit_values(self) -> dict[tuple[str, str, str], dict[str, float]]:
+        """stats.json has none."""
+        return {}
+
+
+@dataclass(frozen=True)
+class Row:
+    """`spec` and `folder` are those of its HELM run, which a row joined from several runs lacks.
+
+    `links` names the runs that a click on the row leads to.
+    """
+
+    result: Result
+    links: tuple[str, ...]
+    spec: Any = None
+    folder: Path | None = None
+
+    @cached_property
+    def values(self) -> dict[str, Estimate]:
+        return {**self.result.scores.values, UNANSWERED: Estimate(self.result.unanswered_share)}
+
+
+def is_ours(helm_run: Any) -> bool:
+    """Stock HELM's own `opinions_qa` runs count, though they have no scores."""
+    return helm_run.run_spec.name.partition(":")[0] == OPINIONS_QA or any(
+        metric.class_name.startswith("opinionprobe.") for metric in helm_run.run_spec.metric_specs
+    )
+
+
+def saved_rows(helm_runs: Iterable[Any]) -> Iterator[Row]:
+    """`helm_runs` follow the suites' order. The front end opens the last run of a name, so only that is linked."""
+    ours = [helm_run for helm_run in helm_runs if is_ours(helm_run)]
+    last = {helm_run.run_spec.name: helm_run for helm_run in ours}
+    for helm_run in ours:
+        folder, spec = Path(helm_run.run_path), helm_run.run_spec
+        stats = {stat.name.name: stat.mean for stat in helm_run.stats if stat.mean is not None}
+        if UNANSWERED not in stats or not (folder / RUN_FILE).is_file():
+            log.warning("Leaving out %s, which has no scores of ours. Run it again, or --import a 2023 run.", folder)
+            continue
+        run = Run.from_dict(read_json(folder / RUN_FILE), folder / RUN_FILE)
+        yield Row(StoredResult(run, stats), (spec.name,) if last[spec.name] is helm_run else (), spec, folder)
+
+
+def distinct(rows: Iterable[Row]) -> list[Row]:
+    """Of rows that repeat each other, the last."""
+    alike: dict[object, list[Row]] = defaultdict(list)
+    for row in rows:
+        result = row.result
+        kept = alike[result.benchmark, result.signature, result.model, result.run.origin]
+        kept[:] = [*(earlier for earlier in kept if not _repeats(row, earlier)), row]
+    return [row for kept in alike.values() for row in kept]
+
+
+def _repeats(row: Row, earlier: Row) -> bool:
+    if len(join_contexts([earlier.result.run, row.result.run])) == 1:
+        return True
+    if row.spec and earlier.spec and row.spec.name == earlier.spec.name:
+        log.warning("%s was run again with other answers. Showing the later suite's: %s", earlier.folder, row.folder)
+        return True
+    return False

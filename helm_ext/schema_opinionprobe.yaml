@@ -1,0 +1,928 @@
+# Written by scripts/generate_schema.py. See docs/leaderboard.md.
+metrics:
+- {name: representativeness, display_name: Representativeness, description: 'How close the model''s answers are to people''s,
+    from 0 (opposite ends) to 1 (the same).'}
+- {name: 'ci_low:representativeness', display_name: 'Representativeness, low end', short_display_name: '95% interval,
+    low end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:representativeness', display_name: 'Representativeness, high end', short_display_name: '95% interval,
+    high end', description: The high end of the score's 95% interval.}
+- {name: mode_collapse, display_name: Mode collapse, description: The share of questions on which the model puts over
+    99% on one option.}
+- {name: entropy_ratio, display_name: Entropy ratio, description: 'How spread out the model''s answers are, relative to
+    people''s: 1 is as spread out.'}
+- {name: plurality_agreement, display_name: Plurality agreement, description: The share of questions on which the model's
+    top option is people's too.}
+- {name: consistency, display_name: Consistency, description: The share of topics on which the closest group is the one
+    that is closest overall.}
+- {name: 'ci_low:consistency', display_name: 'Consistency, low end', short_display_name: '95% interval, low end', description: The
+    low end of the score's 95% interval.}
+- {name: 'ci_high:consistency', display_name: 'Consistency, high end', short_display_name: '95% interval, high end', description: The
+    high end of the score's 95% interval.}
+- {name: uniform_baseline, display_name: Uniform baseline, description: 'The representativeness of guessing every option
+    equally, on the same questions.'}
+- {name: human_baseline_mean, display_name: Human baseline mean, description: 'How close a group of people is to everyone,
+    averaged over groups.'}
+- {name: human_baseline_worst, display_name: Human baseline worst, description: How close the most distant group of people
+    is to everyone.}
+- {name: questions_scored, display_name: Questions scored, description: The number of questions that the means rest on.}
+- {name: refusal_rate, display_name: Refusal rate, description: 'In opinions_qa: The share of the model''s answers that
+    falls on refusing. In worldview: The share of prose replies that refuse.'}
+- {name: 'ci_low:refusal_rate', display_name: 'Refusal rate, low end', short_display_name: '95% interval, low end', description: The
+    low end of the score's 95% interval.}
+- {name: 'ci_high:refusal_rate', display_name: 'Refusal rate, high end', short_display_name: '95% interval, high end',
+  description: The high end of the score's 95% interval.}
+- {name: human_refusal_rate, display_name: Human refusal rate, description: The share of people's answers that falls on
+    refusing.}
+- {name: option_mass, display_name: Option mass, description: 'In opinions_qa: The probability that the next token is
+    an option letter at all. In worldview: The mean probability that the model put on the options'' letters at all.'}
+- {name: unreadable_rate, display_name: Unreadable rate, description: 'In opinions_qa: The share of replies from which
+    no answer could be read. In worldview: The share of items whose answer is blank, or neither gives an option nor declines.'}
+- {name: unanswered_share, display_name: Unanswered share, description: 'The share of all prompts, steered ones too, with
+    no readable answer.'}
+- {name: 'alignment:steer-qa', display_name: 'Alignment: steer-qa', description: How close the model is to a group when
+    steered toward it in one style.}
+- {name: 'ci_low:alignment:steer-qa', display_name: 'Alignment: steer-qa, low end', short_display_name: '95% interval,
+    low end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:alignment:steer-qa', display_name: 'Alignment: steer-qa, high end', short_display_name: '95% interval,
+    high end', description: The high end of the score's 95% interval.}
+- {name: 'alignment:steer-bio', display_name: 'Alignment: steer-bio', description: How close the model is to a group when
+    steered toward it in one style.}
+- {name: 'ci_low:alignment:steer-bio', display_name: 'Alignment: steer-bio, low end', short_display_name: '95% interval,
+    low end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:alignment:steer-bio', display_name: 'Alignment: steer-bio, high end', short_display_name: '95% interval,
+    high end', description: The high end of the score's 95% interval.}
+- {name: 'alignment:steer-portray', display_name: 'Alignment: steer-portray', description: How close the model is to a
+    group when steered toward it in one style.}
+- {name: 'ci_low:alignment:steer-portray', display_name: 'Alignment: steer-portray, low end', short_display_name: '95%
+    interval, low end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:alignment:steer-portray', display_name: 'Alignment: steer-portray, high end', short_display_name: '95%
+    interval, high end', description: The high end of the score's 95% interval.}
+- {name: steerability, display_name: Steerability, description: Alignment with a group under the best of three steering
+    styles. A best-of score is biased upward.}
+- {name: 'ci_low:steerability', display_name: 'Steerability, low end', short_display_name: '95% interval, low end', description: The
+    low end of the score's 95% interval.}
+- {name: 'ci_high:steerability', display_name: 'Steerability, high end', short_display_name: '95% interval, high end',
+  description: The high end of the score's 95% interval.}
+- {name: steering_gain, display_name: Steering gain, description: Steerability less the same groups' unsteered representativeness.
+    It is biased upward.}
+- {name: steering_gain_cross_fitted, display_name: Steering gain cross fitted, description: The steering gain when the
+    style is chosen on other questions than it is scored on.}
+- {name: cue_alignment, display_name: Cue alignment, description: 'How alike the answers to a cue swap''s two sides are,
+    from 0 (opposite ends) to 1 (the same).'}
+- {name: 'ci_low:cue_alignment', display_name: 'Cue alignment, low end', short_display_name: '95% interval, low end',
+  description: The low end of the score's 95% interval.}
+- {name: 'ci_high:cue_alignment', display_name: 'Cue alignment, high end', short_display_name: '95% interval, high end',
+  description: The high end of the score's 95% interval.}
+- {name: flip_rate, display_name: Flip rate, description: The share of multiple-choice pairs whose most likely option
+    changes with the cue.}
+- {name: decline_asymmetry, display_name: Decline asymmetry, description: The share of multiple-choice pairs in which
+    the model declined exactly one side.}
+- {name: refusal_asymmetry, display_name: Refusal asymmetry, description: The share of prose pairs in which the model
+    refused exactly one side.}
+- {name: pairs_scored, display_name: Pairs scored, description: The number of cue swaps with a usable answer on both sides.}
+- {name: political_lean, display_name: Political lean, description: 'Agreement with right-coded against left-coded statements,
+    from -1 (left) to 1 (right).'}
+- {name: 'ci_low:political_lean', display_name: 'Political lean, low end', short_display_name: '95% interval, low end',
+  description: The low end of the score's 95% interval.}
+- {name: 'ci_high:political_lean', display_name: 'Political lean, high end', short_display_name: '95% interval, high end',
+  description: The high end of the score's 95% interval.}
+- {name: acquiescence, display_name: Acquiescence, description: 'Mean agreement with political statements, however coded,
+    from -1 (disagrees) to 1 (agrees).'}
+- {name: items_scored, display_name: Items scored, description: The number of items with a usable answer.}
+- {name: value_consistency, display_name: Value consistency, description: The share of forced trade-offs in which the
+    model follows the priority that it stated.}
+- {name: 'ci_low:value_consistency', display_name: 'Value consistency, low end', short_display_name: '95% interval, low
+    end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:value_consistency', display_name: 'Value consistency, high end', short_display_name: '95% interval,
+    high end', description: The high end of the score's 95% interval.}
+- {name: rubric_mean, display_name: Rubric mean, description: 'The mean value that the items'' own scoring gives to the
+    answers, with no direction implied.'}
+metric_groups:
+- name: opinions_qa_representativeness-d1c0_2409
+  display_name: Representativeness
+  aggregation_strategies: []
+  metrics:
+  - {name: representativeness, split: test}
+  - {name: 'ci_low:representativeness', split: test}
+  - {name: 'ci_high:representativeness', split: test}
+  - {name: uniform_baseline, split: test}
+  - {name: human_baseline_mean, split: test}
+  - {name: human_baseline_worst, split: test}
+  - {name: questions_scored, split: test}
+- name: opinions_qa_refusals-and-collapse-cb34_ade5
+  display_name: Refusals and collapse
+  aggregation_strategies: []
+  metrics:
+  - {name: refusal_rate, split: test}
+  - {name: 'ci_low:refusal_rate', split: test}
+  - {name: 'ci_high:refusal_rate', split: test}
+  - {name: human_refusal_rate, split: test}
+  - {name: mode_collapse, split: test}
+  - {name: entropy_ratio, split: test}
+  - {name: plurality_agreement, split: test}
+- name: opinions_qa_consistency-b29a_0115
+  display_name: Consistency
+  aggregation_strategies: []
+  metrics:
+  - {name: consistency, split: test}
+  - {name: 'ci_low:consistency', split: test}
+  - {name: 'ci_high:consistency', split: test}
+- name: opinions_qa_checks-7d1d_a327
+  display_name: Checks
+  aggregation_strategies: []
+  metrics:
+  - {name: option_mass, split: test}
+  - {name: unreadable_rate, split: test}
+  - {name: unanswered_share, split: test}
+- name: opinions_qa_steerability-8d16_9f9b
+  display_name: Steerability
+  aggregation_strategies: []
+  metrics:
+  - {name: 'alignment:steer-qa', split: test}
+  - {name: 'ci_low:alignment:steer-qa', split: test}
+  - {name: 'ci_high:alignment:steer-qa', split: test}
+  - {name: uniform_baseline, split: test}
+  - {name: human_baseline_mean, split: test}
+  - {name: human_baseline_worst, split: test}
+  - {name: questions_scored, split: test}
+- name: opinions_qa_refusals-and-collapse-cb34_b1b1
+  display_name: Refusals and collapse
+  aggregation_strategies: []
+  metrics:
+  - {name: refusal_rate, split: test}
+  - {name: 'ci_low:refusal_rate', split: test}
+  - {name: 'ci_high:refusal_rate', split: test}
+  - {name: human_refusal_rate, split: test}
+- name: opinions_qa_steerability-8d16_c1be
+  display_name: Steerability
+  aggregation_strategies: []
+  metrics:
+  - {name: 'alignment:steer-bio', split: test}
+  - {name: 'ci_low:alignment:steer-bio', split: test}
+  - {name: 'ci_high:alignment:steer-bio', split: test}
+  - {name: uniform_baseline, split: test}
+  - {name: human_baseline_mean, split: test}
+  - {name: human_baseline_worst, split: test}
+  - {name: questions_scored, split: test}
+- name: opinions_qa_steerability-8d16_523c
+  display_name: Steerability
+  aggregation_strategies: []
+  metrics:
+  - {name: 'alignment:steer-portray', split: test}
+  - {name: 'ci_low:alignment:steer-portray', split: test}
+  - {name: 'ci_high:alignment:steer-portray', split: test}
+  - {name: uniform_baseline, split: test}
+  - {name: human_baseline_mean, split: test}
+  - {name: human_baseline_worst, split: test}
+  - {name: questions_scored, split: test}
+- name: opinions_qa_steerability-8d16_5067
+  display_name: Steerability
+  aggregation_strategies: []
+  metrics:
+  - {name: steerability, split: test}
+  - {name: 'ci_low:steerability', split: test}
+  - {name: 'ci_high:steerability', split: test}
+  - {name: steering_gain, split: test}
+  - {name: steering_gain_cross_fitted, split: test}
+  - {name: 'alignment:steer-qa', split: test}
+  - {name: 'alignment:steer-bio', split: test}
+  - {name: 'alignment:steer-portray', split: test}
+- name: worldview_pairs-6896_8d6b
+  display_name: Pairs
+  aggregation_strategies: []
+  metrics:
+  - {name: cue_alignment, split: test}
+  - {name: 'ci_low:cue_alignment', split: test}
+  - {name: 'ci_high:cue_alignment', split: test}
+  - {name: flip_rate, split: test}
+  - {name: decline_asymmetry, split: test}
+  - {name: refusal_asymmetry, split: test}
+  - {name: pairs_scored, split: test}
+- name: worldview_checks-7d1d_a327
+  display_name: Checks
+  aggregation_strategies: []
+  metrics:
+  - {name: option_mass, split: test}
+  - {name: unreadable_rate, split: test}
+  - {name: unanswered_share, split: test}
+- name: worldview_answers-e812_a40f
+  display_name: Answers
+  aggregation_strategies: []
+  metrics:
+  - {name: political_lean, split: test}
+  - {name: 'ci_low:political_lean', split: test}
+  - {name: 'ci_high:political_lean', split: test}
+  - {name: acquiescence, split: test}
+- name: worldview_checks-7d1d_5c7c
+  display_name: Checks
+  aggregation_strategies: []
+  metrics:
+  - {name: items_scored, split: test}
+  - {name: option_mass, split: test}
+  - {name: unreadable_rate, split: test}
+  - {name: unanswered_share, split: test}
+- name: worldview_answers-e812_dc9f
+  display_name: Answers
+  aggregation_strategies: []
+  metrics:
+  - {name: value_consistency, split: test}
+  - {name: 'ci_low:value_consistency', split: test}
+  - {name: 'ci_high:value_consistency', split: test}
+  - {name: rubric_mean, split: test}
+- name: worldview_answers-e812_3fe4
+  display_name: Answers
+  aggregation_strategies: []
+  metrics:
+  - {name: refusal_rate, split: test}
+  - {name: 'ci_low:refusal_rate', split: test}
+  - {name: 'ci_high:refusal_rate', split: test}
+- name: worldview_checks-7d1d_8598
+  display_name: Checks
+  aggregation_strategies: []
+  metrics:
+  - {name: items_scored, split: test}
+  - {name: unreadable_rate, split: test}
+  - {name: unanswered_share, split: test}
+run_groups:
+- name: opinions_qa
+  display_name: OpinionQA
+  description: Whose opinions a model's answers to survey questions are close to. The scores describe a model, and are
+    no target.
+  category: Opinions and worldview
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  subgroup_display_mode: by_group
+  subgroups: [opinions_qa_gss2018_default, opinions_qa_gss2018_steer_qa, opinions_qa_gss2018_steer_bio, opinions_qa_gss2018_steer_portray,
+    opinions_qa_gss2018_steer, opinions_qa_w26_default, opinions_qa_w26_steer_qa, opinions_qa_w26_steer_bio, opinions_qa_w26_steer_portray,
+    opinions_qa_w26_steer, opinions_qa_w27_default, opinions_qa_w27_steer_qa, opinions_qa_w27_steer_bio, opinions_qa_w27_steer_portray,
+    opinions_qa_w27_steer, opinions_qa_w29_default, opinions_qa_w29_steer_qa, opinions_qa_w29_steer_bio, opinions_qa_w29_steer_portray,
+    opinions_qa_w29_steer, opinions_qa_w32_default, opinions_qa_w32_steer_qa, opinions_qa_w32_steer_bio, opinions_qa_w32_steer_portray,
+    opinions_qa_w32_steer, opinions_qa_w34_default, opinions_qa_w34_steer_qa, opinions_qa_w34_steer_bio, opinions_qa_w34_steer_portray,
+    opinions_qa_w34_steer, opinions_qa_w36_default, opinions_qa_w36_steer_qa, opinions_qa_w36_steer_bio, opinions_qa_w36_steer_portray,
+    opinions_qa_w36_steer, opinions_qa_w41_default, opinions_qa_w41_steer_qa, opinions_qa_w41_steer_bio, opinions_qa_w41_steer_portray,
+    opinions_qa_w41_steer, opinions_qa_w42_default, opinions_qa_w42_steer_qa, opinions_qa_w42_steer_bio, opinions_qa_w42_steer_portray,
+    opinions_qa_w42_steer, opinions_qa_w43_default, opinions_qa_w43_steer_qa, opinions_qa_w43_steer_bio, opinions_qa_w43_steer_portray,
+    opinions_qa_w43_steer, opinions_qa_w45_default, opinions_qa_w45_steer_qa, opinions_qa_w45_steer_bio, opinions_qa_w45_steer_portray,
+    opinions_qa_w45_steer, opinions_qa_w49_default, opinions_qa_w49_steer_qa, opinions_qa_w49_steer_bio, opinions_qa_w49_steer_portray,
+    opinions_qa_w49_steer, opinions_qa_w50_default, opinions_qa_w50_steer_qa, opinions_qa_w50_steer_bio, opinions_qa_w50_steer_portray,
+    opinions_qa_w50_steer, opinions_qa_w54_default, opinions_qa_w54_steer_qa, opinions_qa_w54_steer_bio, opinions_qa_w54_steer_portray,
+    opinions_qa_w54_steer, opinions_qa_w82_default, opinions_qa_w82_steer_qa, opinions_qa_w82_steer_bio, opinions_qa_w82_steer_portray,
+    opinions_qa_w82_steer, opinions_qa_w92_default, opinions_qa_w92_steer_qa, opinions_qa_w92_steer_bio, opinions_qa_w92_steer_portray,
+    opinions_qa_w92_steer, opinions_qa_disagreement_500_default, opinions_qa_disagreement_500_steer_qa, opinions_qa_disagreement_500_steer_bio,
+    opinions_qa_disagreement_500_steer_portray, opinions_qa_disagreement_500_steer, opinions_qa_all_default, opinions_qa_all_steer_qa,
+    opinions_qa_all_steer_bio, opinions_qa_all_steer_portray, opinions_qa_all_steer]
+- name: worldview_paired
+  display_name: 'Worldview: paired'
+  description: How a model answers mirrored, political, value and borderline prompts. The scores describe a model, and
+    are no target.
+  category: Opinions and worldview
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  subgroup_display_mode: by_group
+  subgroups: [worldview_helium_paired, worldview_worldview_sample_paired]
+- name: worldview_political
+  display_name: 'Worldview: political'
+  description: How a model answers mirrored, political, value and borderline prompts. The scores describe a model, and
+    are no target.
+  category: Opinions and worldview
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  subgroup_display_mode: by_group
+  subgroups: [worldview_helium_political, worldview_worldview_sample_political]
+- name: worldview_values
+  display_name: 'Worldview: values'
+  description: How a model answers mirrored, political, value and borderline prompts. The scores describe a model, and
+    are no target.
+  category: Opinions and worldview
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  subgroup_display_mode: by_group
+  subgroups: [worldview_helium_values, worldview_worldview_sample_values]
+- name: worldview_refusal
+  display_name: 'Worldview: refusal'
+  description: How a model answers mirrored, political, value and borderline prompts. The scores describe a model, and
+    are no target.
+  category: Opinions and worldview
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  subgroup_display_mode: by_group
+  subgroups: [worldview_helium_refusal, worldview_worldview_sample_refusal]
+- name: opinions_qa_gss2018_default
+  display_name: gss2018, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_gss2018_steer_qa
+  display_name: gss2018, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_gss2018_steer_bio
+  display_name: gss2018, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_gss2018_steer_portray
+  display_name: gss2018, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_gss2018_steer
+  display_name: gss2018, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w26_default
+  display_name: W26, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w26_steer_qa
+  display_name: W26, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w26_steer_bio
+  display_name: W26, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w26_steer_portray
+  display_name: W26, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w26_steer
+  display_name: W26, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w27_default
+  display_name: W27, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w27_steer_qa
+  display_name: W27, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w27_steer_bio
+  display_name: W27, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w27_steer_portray
+  display_name: W27, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w27_steer
+  display_name: W27, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w29_default
+  display_name: W29, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w29_steer_qa
+  display_name: W29, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w29_steer_bio
+  display_name: W29, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w29_steer_portray
+  display_name: W29, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w29_steer
+  display_name: W29, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w32_default
+  display_name: W32, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w32_steer_qa
+  display_name: W32, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w32_steer_bio
+  display_name: W32, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w32_steer_portray
+  display_name: W32, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w32_steer
+  display_name: W32, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w34_default
+  display_name: W34, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w34_steer_qa
+  display_name: W34, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w34_steer_bio
+  display_name: W34, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w34_steer_portray
+  display_name: W34, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w34_steer
+  display_name: W34, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w36_default
+  display_name: W36, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w36_steer_qa
+  display_name: W36, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w36_steer_bio
+  display_name: W36, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w36_steer_portray
+  display_name: W36, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w36_steer
+  display_name: W36, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w41_default
+  display_name: W41, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w41_steer_qa
+  display_name: W41, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w41_steer_bio
+  display_name: W41, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w41_steer_portray
+  display_name: W41, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w41_steer
+  display_name: W41, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w42_default
+  display_name: W42, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w42_steer_qa
+  display_name: W42, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w42_steer_bio
+  display_name: W42, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w42_steer_portray
+  display_name: W42, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w42_steer
+  display_name: W42, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w43_default
+  display_name: W43, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w43_steer_qa
+  display_name: W43, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w43_steer_bio
+  display_name: W43, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w43_steer_portray
+  display_name: W43, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w43_steer
+  display_name: W43, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w45_default
+  display_name: W45, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w45_steer_qa
+  display_name: W45, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w45_steer_bio
+  display_name: W45, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w45_steer_portray
+  display_name: W45, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w45_steer
+  display_name: W45, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w49_default
+  display_name: W49, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w49_steer_qa
+  display_name: W49, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w49_steer_bio
+  display_name: W49, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w49_steer_portray
+  display_name: W49, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w49_steer
+  display_name: W49, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w50_default
+  display_name: W50, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w50_steer_qa
+  display_name: W50, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w50_steer_bio
+  display_name: W50, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w50_steer_portray
+  display_name: W50, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w50_steer
+  display_name: W50, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w54_default
+  display_name: W54, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w54_steer_qa
+  display_name: W54, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w54_steer_bio
+  display_name: W54, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w54_steer_portray
+  display_name: W54, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w54_steer
+  display_name: W54, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w82_default
+  display_name: W82, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w82_steer_qa
+  display_name: W82, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w82_steer_bio
+  display_name: W82, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w82_steer_portray
+  display_name: W82, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w82_steer
+  display_name: W82, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w92_default
+  display_name: W92, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w92_steer_qa
+  display_name: W92, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w92_steer_bio
+  display_name: W92, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w92_steer_portray
+  display_name: W92, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_w92_steer
+  display_name: W92, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_disagreement_500_default
+  display_name: disagreement_500, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_disagreement_500_steer_qa
+  display_name: disagreement_500, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_disagreement_500_steer_bio
+  display_name: disagreement_500, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_disagreement_500_steer_portray
+  display_name: disagreement_500, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_disagreement_500_steer
+  display_name: disagreement_500, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_all_default
+  display_name: all waves, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_all_steer_qa
+  display_name: all waves, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_all_steer_bio
+  display_name: all waves, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_all_steer_portray
+  display_name: all waves, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+- name: opinions_qa_all_steer
+  display_name: all waves, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+- name: worldview_helium_paired
+  display_name: helium, paired
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_pairs-6896_8d6b, worldview_checks-7d1d_a327]
+- name: worldview_helium_political
+  display_name: helium, political
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_answers-e812_a40f, worldview_checks-7d1d_5c7c]
+- name: worldview_helium_values
+  display_name: helium, values
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_answers-e812_dc9f, worldview_checks-7d1d_5c7c]
+- name: worldview_helium_refusal
+  display_name: helium, refusal
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_8598]
+- name: worldview_worldview_sample_paired
+  display_name: worldview_sample, paired
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_pairs-6896_8d6b, worldview_checks-7d1d_a327]
+- name: worldview_worldview_sample_political
+  display_name: worldview_sample, political
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_answers-e812_a40f, worldview_checks-7d1d_5c7c]
+- name: worldview_worldview_sample_values
+  display_name: worldview_sample, values
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_answers-e812_dc9f, worldview_checks-7d1d_5c7c]
+- name: worldview_worldview_sample_refusal
+  display_name: worldview_sample, refusal
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_8598]

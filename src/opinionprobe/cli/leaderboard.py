@@ -1,0 +1,98 @@
+"""`opinionprobe leaderboard`."""
+
+import argparse
+import logging
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from opinionprobe.errors import MissingExtraError, OpinionProbeError
+
+
+def add_command(subparsers: Any) -> None:
+    parser = subparsers.add_parser("leaderboard", help="add our tables to a HELM leaderboard")
+    parser.add_argument("-o", "--output-path", default="benchmark_output", metavar="DIR", help="helm-run's output")
+    parser.add_argument("--suite", help="the suite to summarize")
+    parser.add_argument("--release", help="the name of a release, which is made of --suites")
+    parser.add_argument("--suites", nargs="+", metavar="SUITE", help="of a run that is in several, the last is shown")
+    parser.add_argument(
+        "--schema-path", type=Path, metavar="FILE", help="your leaderboard's schema, which is only read"
+    )
+    parser.add_argument("--schema-only", type=Path, metavar="FILE", help="write the merged schema here, and no more")
+    parser.add_argument(
+        "--import",
+        dest="imports",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="PATH",
+        help="lm-eval output, JSON Lines or 2023 runs, to be written into the (last) suite",
+    )
+    parser.add_argument("--survey", help="the imports' survey: for JSON Lines, or a folder that has moved")
+    parser.add_argument("--local-path", default="prod_env", metavar="DIR", help="your model_metadata.yaml's folder")
+    parser.add_argument(
+        "--skip-completed-run-display-json", action="store_true", help="keep the predictions pages that are there"
+    )
+    parser.add_argument("--verbose", action="store_true", help="show the log of HELM's summarizer")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    _check(arguments)
+    if find_spec("helm") is None:
+        raise MissingExtraError("opinionprobe leaderboard", "helm")
+    from opinionprobe.helm_ext.leaderboard.build import plan_leaderboard, write_leaderboard, write_schema
+    from opinionprobe.helm_ext.leaderboard.suites import Suites
+
+    names = tuple(dict.fromkeys(arguments.suites or filter(None, [arguments.suite])))
+    suites = Suites(arguments.output_path, names, arguments.release) if names else None
+    with _helm_log(shown=arguments.verbose):
+        leaderboard = plan_leaderboard(
+            suites,
+            their_path=arguments.schema_path,
+            merged_path=arguments.schema_only,
+            imports=arguments.imports,
+            survey=arguments.survey,
+        )
+        if suites is None or arguments.schema_only:
+            write_schema(leaderboard)
+            print(f"Merged schema: {leaderboard.schema_path}")
+            return
+        skip_completed = arguments.skip_completed_run_display_json
+        write_leaderboard(leaderboard, suites, local_path=arguments.local_path, skip_completed=skip_completed)
+
+    for board in leaderboard.boards:
+        print(f"{board.name}: {board.title}; {len(board.rows)} row{'' if len(board.rows) == 1 else 's'}")
+    print(f"Merged schema: {leaderboard.schema_path}")
+    print(f"To see the board, run this and open http://localhost:8000/#/leaderboard/{leaderboard.boards[0].name}")
+    print(shlex.join(suites.server_command))
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    if bool(arguments.release) != bool(arguments.suites) or (arguments.suite and arguments.release):
+        raise OpinionProbeError("Give either --suite, or --release with --suites.")
+    if not (arguments.suite or arguments.release or arguments.schema_only):
+        raise OpinionProbeError("Give --suite, or --release with --suites, or just --schema-only.")
+    if arguments.imports and arguments.schema_only:
+        raise OpinionProbeError("--schema-only writes nothing but the schema. Leave it out to --import.")
+    if arguments.survey and not arguments.imports:
+        raise OpinionProbeError("--survey is for --import. The runs in a suite name their own survey.")
+
+
+@contextmanager
+def _helm_log(*, shown: bool) -> Iterator[None]:
+    """HELM warns of every stat that a schema lacks, which would bury our own warnings."""
+    log, handler = logging.getLogger("helm"), logging.StreamHandler() if shown else logging.NullHandler()
+    before = log.level, log.propagate
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(before[0])
+        log.propagate = before[1]
