@@ -1,0 +1,119 @@
+"""`opinionprobe compare`."""
+
+import argparse
+import json
+from typing import TYPE_CHECKING, Any
+
+from opinionprobe.errors import MissingDataError
+
+if TYPE_CHECKING:
+    from opinionprobe.results import Result
+    from opinionprobe.results.compare import Comparison, Difference
+
+
+def add_command(subparsers: Any) -> None:
+    parser = subparsers.add_parser("compare", help="print paired differences between two saved runs")
+    parser.add_argument("first", metavar="A", help="a HELM run, suite or folder of runs, lm-eval output, or JSON Lines")
+    parser.add_argument("second", metavar="B", help="the same; differences are B less A")
+    parser.add_argument("--survey", help="the survey's name or folder: for JSON Lines, or a folder that has moved")
+    parser.add_argument("--models", nargs=2, metavar=("OF_A", "OF_B"), help="the model to take from each path")
+    parser.add_argument(
+        "--common-questions", action="store_true", help="if the runs differ only in their questions, use those in both"
+    )
+    parser.add_argument("--json", action="store_true", help="print every difference as JSON")
+    parser.add_argument("--all", action="store_true", help="also print each group's steering scores, clear or not")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from opinionprobe.results.compare import compare_all
+
+    paths, models = (arguments.first, arguments.second), arguments.models or (None, None)
+    firsts, seconds = (_load(path, model, arguments.survey) for path, model in zip(paths, models, strict=True))
+    comparisons = compare_all(firsts, seconds, common_questions=arguments.common_questions)
+    if arguments.json:
+        print(json.dumps([comparison.to_dict() for comparison in comparisons], allow_nan=False, indent=2))
+        return
+    for comparison in comparisons:
+        _print(comparison, everything=arguments.all)
+    if len(comparisons) > 1:
+        print(f"\nEach of these {len(comparisons)} comparisons is corrected on its own.")
+
+
+def _load(path: str, model: str | None, survey: str | None) -> "list[Result]":
+    from opinionprobe.results import load_results
+
+    results = load_results(path, survey=survey)
+    chosen = [result for result in results if model in (None, result.model)]
+    if not chosen:
+        raise MissingDataError(
+            f"{path} has no run of {model}. It has: {', '.join(sorted({r.model for r in results}))}."
+        )
+    return chosen
+
+
+def _print(comparison: "Comparison", *, everything: bool) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 200
+    results = comparison.first, comparison.second
+    console.print(f"\n{results[0].survey} ({results[0].context})", style="bold")
+    for letter, label in zip("AB", comparison.labels, strict=True):
+        console.print(f"{letter}: {label}", soft_wrap=True)
+
+    caveats = [f"{letter}: {result.caveat}" for letter, result in zip("AB", results, strict=True) if result.caveat]
+    shown = [each for each in comparison.differences.values() if everything or each.clear or _is_main(each.score)]
+    has_baseline = any(each.uniform_baseline is not None for each in shown)
+    headers = ["A", "B", *(["uniform"] if has_baseline else []), "B - A", "95% interval", "n"]
+    columns = [Column(header, justify="right", no_wrap=True) for header in headers]
+    edges = Column("score", overflow="fold"), Column(overflow="fold")
+    table = Table(edges[0], *columns, edges[1], box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for each in shown:
+        remarks = (["clear"] if each.clear else []) + (["best of three"] if each.best_of else []) + caveats
+        table.add_row(each.score, *_numbers(each, has_baseline), "; ".join(remarks))
+    console.print(table)
+    for line in _conclusions(comparison, len(shown)):
+        console.print(line, soft_wrap=True)
+
+
+def _is_main(score: str) -> bool:
+    name = score.removeprefix("tv_")
+    return not name.startswith(("alignment", "steer")) or name.count(":") <= name.startswith("alignment")
+
+
+def _numbers(each: "Difference", has_baseline: bool) -> list[str]:
+    change, baseline = each.change, "" if each.uniform_baseline is None else f"{each.uniform_baseline:.3f}"
+    interval = "too few" if change.low is None else f"[{change.low:+.4f}, {change.high:+.4f}]"
+    scores = [f"{each.first:.3f}", f"{each.second:.3f}", *([baseline] if has_baseline else [])]
+    return [*scores, f"{change.value:+.4f}", interval, str(each.units)]
+
+
+def _conclusions(comparison: "Comparison", shown: int) -> list[str]:
+    differences = comparison.differences.values()
+    tested = [each for each in differences if each.change.low is not None]
+    clear = sum(each.clear for each in tested)
+    if not tested:
+        lines = ["Too few questions were answered by both for any interval, so nothing can be concluded."]
+    elif clear:
+        lines = [f"Clear differences: {clear} of {len(tested)} scores. The intervals hold for all of them at once."]
+    else:
+        lines = [f"No difference is clear in {len(tested)} scores. The intervals hold for all of them at once."]
+    if comparison.method_difference:
+        lines.append(
+            f"The answers were obtained differently, which alone can move a score: {comparison.method_difference}."
+        )
+    if comparison.left_out:
+        lines.append(f"On the {len(comparison.first.run.units)} questions in common; {comparison.left_out} left out.")
+    if any(each.best_of for each in differences):
+        lines.append("A best of three styles is biased upward; steering_gain_cross_fitted is not.")
+    if shown < len(differences):
+        lines.append(f"--all prints {len(differences) - shown} more steering scores by group, none of them clear.")
+    if comparison.absent:
+        lines.append(f"Absent, as nothing was scored for both: {', '.join(comparison.absent)}")
+    for label, result in zip(comparison.labels, (comparison.first, comparison.second), strict=True):
+        lines += [f"Warning, {label}: {warning}" for warning in result.warnings]
+    return lines
