@@ -1,0 +1,194 @@
+"""Blocks as matplotlib figures, for papers. Sizes are in inches, and the saved figure grows to hold its text."""
+
+import textwrap
+import warnings
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from opinionprobe.metrics.bootstrap import Estimate
+from opinionprobe.report import palette
+from opinionprobe.report.blocks import Block, DotPlot, Label, Panel, Panels, Series, Table
+from opinionprobe.report.wording import printable, shortened
+from opinionprobe.storage import replacing
+
+WIDTH = 5.0
+LINE = 0.155
+DPI = 200
+_WIDER_FONTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans Arabic", "Noto Sans Devanagari", "Noto Sans Thai"),
+    *("WenQuanYi Zen Hei", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI"),
+)
+
+
+@cache
+def _style() -> Any:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    return {
+        "font.family": ["DejaVu Sans", *(name for name in _WIDER_FONTS if name in installed), "sans-serif"],
+        "font.size": 8.5,
+        "text.parse_math": False,
+        "text.usetex": False,
+        "svg.fonttype": "none",  # text stays text, so a viewer can draw any script
+        "svg.hashsalt": "opinionprobe",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.spines.left": False,
+        "ytick.left": False,
+    }
+
+
+def save_figure(block: Block, source: str, path: Path) -> bool:
+    """Draw the block, unless it is a plain table. Returns whether any character is missing from the fonts."""
+    with matplotlib.rc_context(_style()), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        figure = _figure(block)
+        if figure is None:
+            return False
+        _frame(figure, block, source)
+        kind = path.suffix[1:]
+        with replacing(path) as partial:
+            metadata = {"Date": None} if kind == "svg" else None
+            figure.savefig(partial, format=kind, dpi=DPI, bbox_inches="tight", facecolor="white", metadata=metadata)
+    return any("missing from" in str(warning.message) for warning in caught)
+
+
+def _figure(block: Block) -> Figure | None:
+    if isinstance(block, DotPlot):
+        return _dot_plot(block)
+    if isinstance(block, Table) and block.shading:
+        return _heat_map(block)
+    if isinstance(block, Panels) and (panels := [panel for panel in block.panels if panel.options]):
+        return _panels(panels)
+    return None
+
+
+def _frame(figure: Figure, block: Block, source: str) -> None:
+    """The title above all that is drawn, and below it the notes without which the figure would mislead."""
+    drawn, width = figure.get_tightbbox(), figure.get_tightbbox().width
+    place: dict[str, Any] = {"transform": figure.dpi_scale_trans, "ha": "left"}
+    title = _wrapped(block.title, int(width * 10))
+    figure.text(drawn.x0, drawn.y1 + 0.1, title, va="bottom", size=10.5, weight="bold", **place)
+    notes = "\n".join(_wrapped(note, int(width * 18)) for note in (block.note, *block.footnotes, source) if note)
+    figure.text(drawn.x0, drawn.y0 - 0.1, notes, va="top", size=7, color="#59616c", **place)
+
+
+def _wrapped(text: str, width: int) -> str:
+    return textwrap.fill(printable(shortened(text, 12 * width)), width)
+
+
+def _label(label: Label, width: int = 44) -> str:
+    return "\n".join(_wrapped(text, width) for text in (label.text, label.remark and f"({label.remark})") if text)
+
+
+def _axes(width: float, height: float) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(width, height))
+    return figure, figure.add_axes((0, 0, 1, 1))
+
+
+def _marker(series: Series) -> dict[str, Any]:
+    return {
+        "marker": palette.SHAPES[series.shape],
+        "color": series.colour,
+        "markerfacecolor": "none" if series.shape == "ring" else series.colour,
+        "markersize": 8 if series.shape in ("ring", "bar") else 5.5,
+        "markeredgewidth": 2 if series.shape == "bar" else 1.2,
+        "linestyle": "none",
+    }
+
+
+def _dot_plot(plot: DotPlot) -> Figure:
+    ticks: list[tuple[float, str, bool]] = []
+    places, depth, heading = [], 0.0, ""
+    for row in plot.rows:
+        new = [(_wrapped(row.heading, 44), True)] if row.heading != heading else []
+        for text, is_heading in [*new, (_label(row.label), False)]:
+            height = LINE * (text.count("\n") + 1) + 0.09
+            ticks.append((depth + height / 2, text, is_heading))
+            depth += height
+        places.append(ticks[-1][0])
+        heading = row.heading
+
+    figure, axes = _axes(WIDTH, depth)
+    for index, series in reversed(list(enumerate(plot.series))):
+        scores = [
+            (y, s) for y, row in zip(places, plot.rows, strict=True) if isinstance(s := row.scores[index], Estimate)
+        ]
+        if series.colour:
+            axes.plot([s.value for _, s in scores], [y for y, _ in scores], clip_on=False, zorder=3, **_marker(series))
+        if index == 0 and (spans := [(y, s.low, s.high) for y, s in scores if s.low is not None]):
+            axes.hlines(*zip(*spans, strict=True), color=series.colour, linewidth=1.5, zorder=3)
+    for y, row in zip(places, plot.rows, strict=True):
+        if not isinstance(row.scores[0], Estimate):
+            axes.text(1.01, y, f"{plot.series[0].name}: absent", va="center", transform=axes.get_yaxis_transform())
+    if plot.signed:
+        axes.axvline(0, color=palette.INK, linewidth=0.8, clip_on=False)
+    axes.set_yticks([y for y, _, _ in ticks], [text for _, text, _ in ticks])
+    for text, (_, _, is_heading) in zip(axes.get_yticklabels(), ticks, strict=True):
+        text.set_fontweight("bold" if is_heading else "normal")
+    axes.set(xticks=plot.ticks, xlim=(plot.ticks[0], plot.ticks[-1]), ylim=(depth, 0))
+    axes.set_xlabel(f"{plot.axis} (lines: 95% intervals)")
+    axes.grid(axis="x", color="#dde1e6")
+    keys = [Line2D([], [], label=series.name, **_marker(series)) for series in plot.series if series.colour]
+    if len(keys) > 1:
+        columns = 2 if len(keys) == 4 else 3
+        axes.legend(handles=keys, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, frameon=False)
+    return figure
+
+
+def _heat_map(table: Table) -> Figure:
+    widths = [max(len(row.cells[column].text) for row in table.rows) for column in range(len(table.columns))]
+    figure, axes = _axes((0.065 * max(widths) + 0.2) * len(table.columns), 0.19 * len(table.rows))
+    colours = [
+        [to_rgb("white" if cell.shade is None else palette.shade_colour(cell.shade)) for cell in row.cells]
+        for row in table.rows
+    ]
+    axes.pcolormesh(colours, edgecolors="white", linewidth=0.5)
+    for y, row in enumerate(table.rows):
+        for x, cell in enumerate(row.cells):
+            axes.text(x + 0.5, y + 0.5, cell.text, ha="center", va="center", size=7, in_layout=False)
+    names = [printable(shortened(": ".join(filter(None, [row.heading, row.label.text])), 60)) for row in table.rows]
+    axes.set_yticks([y + 0.5 for y in range(len(names))], names)
+    axes.set_xticks([x + 0.5 for x in range(len(widths))], [_label(label, 40) for label in table.columns], rotation=90)
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    axes.spines["bottom"].set_visible(False)
+    axes.invert_yaxis()
+
+    shades = LinearSegmentedColormap.from_list("shades", [palette.shade_colour(shade) for shade in (-1, 0, 1)])
+    width, height = figure.get_size_inches()
+    bar = figure.add_axes((0, -0.25 / height, min(1, 2.5 / width), 0.1 / height))
+    scale = ScalarMappable(Normalize(-table.full_shade, table.full_shade), shades)
+    figure.colorbar(scale, cax=bar, orientation="horizontal", label=table.shading)
+    return figure
+
+
+def _panels(panels: Sequence[Panel]) -> Figure:
+    titles = [_wrapped(panel.title, 80) + "\n" + _wrapped(panel.remark, 80) for panel in panels]
+    options = [[_wrapped(option, 40) for option in panel.options] for panel in panels]
+    heads = [LINE * (title.count("\n") + 1) + 0.45 for title in titles]
+    bodies = [len(names) * LINE * max(2, *(name.count("\n") + 1 for name in names)) for names in options]
+    top = total = sum(heads) + sum(bodies)
+    figure = Figure(figsize=(WIDTH, total))
+    for panel, title, names, head, body in zip(panels, titles, options, heads, bodies, strict=True):
+        top -= head + body
+        axes = figure.add_axes((0, top / total, 1, body / total))
+        for offset, series, shares in zip((-0.19, 0.19), panel.series, panel.shares, strict=True):
+            if shares is not None:
+                places = [place + offset for place in range(len(names))]
+                axes.barh(places, shares, 0.36, color=series.colour, label=_wrapped(series.name, 30))
+        axes.set_yticks(range(len(names)), names)
+        axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
+        axes.set(xlim=(0, 1), ylim=(len(names) - 0.5, -0.5))
+        axes.set_title(title, loc="left", size=8.5)
+        if any(shares is not None for shares in panel.shares):
+            axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    return figure

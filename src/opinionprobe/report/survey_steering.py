@@ -1,0 +1,92 @@
+"""Steered against unsteered."""
+
+from opinionprobe.metrics.opinions import ALL_STYLES
+from opinionprobe.report import palette
+from opinionprobe.report.blocks import Chapter, DotPlot, DotRow, Label, Series
+from opinionprobe.report.survey_groups import UNIFORM
+from opinionprobe.report.survey_view import Model, SurveyView
+from opinionprobe.report.wording import counted, label_of
+
+BIAS_NOTE = (
+    "The best of three styles is biased upward, most where the styles tie. The cross-fitted gain is not: it chooses "
+    "the style on some questions and scores it on the others."
+)
+_UNSTEERED = Series("Unsteered", palette.INK, "ring")
+_STYLES = {
+    "steer-qa": Series("steer-qa", palette.SKY, "square"),
+    "steer-bio": Series("steer-bio", palette.GREEN, "triangle"),
+    "steer-portray": Series("steer-portray", palette.PURPLE, "bar"),
+}
+_BEST = Series("Best style (biased upward)", palette.BLUE)
+
+
+def steering(view: SurveyView) -> list[Chapter]:
+    if not view.first.styles:
+        return []
+    every_style = len(view.first.styles) == ALL_STYLES
+    note = (
+        f"The prompt names one of {counted(len(view.first.steered_groups), 'group')} before each question, and the "
+        "answers are held against that group's. steer-qa answers a question about the group, steer-bio gives a short "
+        f"biography, and steer-portray asks the model to answer as a member. {BIAS_NOTE if every_style else ''}"
+    )
+    blocks = [_levels(view), _gains(view), *(_by_group(view, model) for model in view.models)]
+    return [Chapter(view.titled("Steered against unsteered"), note, blocks)]
+
+
+def _steered_series(view: SurveyView, *, with_best: bool) -> dict[str, Series]:
+    best = {"steerability": _BEST} if with_best and len(view.first.styles) == ALL_STYLES else {}
+    return best | {f"alignment:{style}": _STYLES[style] for style in view.first.styles}
+
+
+def _levels(view: SurveyView) -> DotPlot:
+    steered = _steered_series(view, with_best=True)
+    rows = []
+    for model in view.models:
+        references = map(model.over_steered_groups, (model.alignments.unsteered, model.alignments.uniform))
+        rows.append(DotRow(label_of(model.entry), [*map(model.score, steered), *references]))
+    return DotPlot(
+        name=view.file_name("steering"),
+        title=view.titled("Alignment with the group steered toward, averaged over groups"),
+        axis="Alignment",
+        series=[*steered.values(), _UNSTEERED, UNIFORM],
+        rows=rows,
+    )
+
+
+def _gains(view: SurveyView) -> DotPlot:
+    rows = []
+    for model in view.models:
+        gain, crossed = model.score("steering_gain"), model.score("steering_gain_cross_fitted")
+        if len(view.first.styles) < ALL_STYLES:
+            gain = crossed = model.score("steerability")
+        elif not view.has_unsteered:
+            crossed = gain
+        rows.append(DotRow(label_of(model.entry), [crossed, gain]))
+    return DotPlot(
+        name=view.file_name("steering-gain"),
+        title=view.titled("What steering adds"),
+        axis="Steered less unsteered alignment",
+        series=[Series("Cross-fitted gain", palette.BLUE), Series("Best-of gain (biased upward)", palette.INK, "ring")],
+        rows=rows,
+        signed=True,
+    )
+
+
+def _by_group(view: SurveyView, model: Model) -> DotPlot:
+    series = {"representativeness": _UNSTEERED} if view.has_unsteered else {}
+    series |= _steered_series(view, with_best=False) | {"uniform_baseline": UNIFORM}
+    if view.has_unsteered and len(view.first.styles) == ALL_STYLES:
+        series["steering_gain_cross_fitted"] = Series("Cross-fitted gain")
+    groups = [model.result.data.groups[group] for group in model.result.steered_groups]
+    rows = [
+        DotRow(Label(group.name, model.result.caveat or ""), [model.score(n, group) for n in series], group.attribute)
+        for group in groups
+    ]
+    return DotPlot(
+        name=view.file_name("steering-by-group", model),
+        title=view.titled(f"Steering by group: {model.entry}"),
+        axis="Alignment",
+        series=list(series.values()),
+        rows=rows,
+        folded=len(view.models) > 1,
+    )

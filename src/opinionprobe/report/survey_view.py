@@ -1,0 +1,95 @@
+"""Comparable results on a survey, seen under one distance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from opinionprobe.metrics.bootstrap import Estimate, Floats, estimate, mean_present
+from opinionprobe.metrics.closest import Lead, widest_gap
+from opinionprobe.metrics.differences import simultaneous
+from opinionprobe.metrics.opinions import UNORDERED_PREFIX, Alignments
+from opinionprobe.report.blocks import Absent, Score
+from opinionprobe.report.wording import score_of
+from opinionprobe.results import SurveyResult
+from opinionprobe.results.frames import alignments_by_distance
+from opinionprobe.results.lineup import Entry
+from opinionprobe.results.result import shared_bootstrap
+from opinionprobe.surveys.survey import EVERYONE, Group
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`prefix` is that of the distance's score names."""
+
+    entry: Entry[SurveyResult]
+    prefix: str
+    alignments: Alignments
+
+    @property
+    def result(self) -> SurveyResult:
+        return self.entry.result
+
+    def score(self, name: str, group: Group | None = None) -> Score:
+        by_group = "" if group is None or group == EVERYONE else f":{group.label}"
+        found = score_of(self.result, self.prefix + name + by_group)
+        whole = score_of(self.result, self.prefix + name)
+        # A score that is absent altogether gives its reason once, not for each group.
+        return whole if isinstance(found, Absent) and isinstance(whole, Absent) else found
+
+    def over_steered_groups(self, values: Floats | None) -> Score:
+        """The mean, over the groups steered toward, of the means of these (questions, groups)."""
+        if values is None:
+            return Absent("the run has no unsteered answers, which context=steer adds")
+        chosen = values[:, list(self.result.steered_groups)]
+        draws = mean_present(shared_bootstrap(len(chosen)).means(chosen))
+        units = int((~np.isnan(chosen)).any(axis=1).sum())
+        return estimate(draws, units=units) or Absent("no question was answered")
+
+    @cached_property
+    def widest_gap(self) -> Lead | None:
+        """By the groups' places in the survey."""
+        unsteered = self.alignments.unsteered
+        return None if unsteered is None else widest_gap(unsteered, self.result.people.attributes)
+
+    def uniform_gap(self, lead: Lead) -> float:
+        """The same gap for a uniform guess."""
+        return float(mean_present(self.alignments.uniform[:, lead.closer] - self.alignments.uniform[:, lead.further]))
+
+
+@dataclass(frozen=True)
+class SurveyView:
+    models: Sequence[Model]
+
+    @property
+    def first(self) -> SurveyResult:
+        return self.models[0].result
+
+    @property
+    def unordered(self) -> bool:
+        return self.models[0].prefix == UNORDERED_PREFIX
+
+    @property
+    def has_unsteered(self) -> bool:
+        return self.first.answers.unsteered is not None
+
+    def file_name(self, name: str, model: Model | None = None) -> str:
+        return f"{self.models[0].prefix}{name}" + (f"-{model.entry.label}" if model else "")
+
+    def titled(self, title: str) -> str:
+        return f"{title} (unordered questions)" if self.unordered else title
+
+    @cached_property
+    def above_uniform(self) -> list[Estimate | None]:
+        """Each model's representativeness less a uniform guess's, with intervals that hold for all the models."""
+        pairs = [(model.alignments.unsteered, model.alignments.uniform) for model in self.models]
+        return simultaneous(np.column_stack([ours[:, 0] - guess[:, 0] for ours, guess in pairs if ours is not None]))
+
+
+def views_of(entries: Sequence[Entry[SurveyResult]]) -> list[SurveyView]:
+    alignments = [alignments_by_distance(entry.result) for entry in entries]
+    return [
+        SurveyView([Model(entry, prefix, found[prefix]) for entry, found in zip(entries, alignments, strict=True)])
+        for prefix in alignments[0]
+    ]

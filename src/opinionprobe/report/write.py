@@ -1,0 +1,87 @@
+"""From results to the page and the exported files."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from opinionprobe import __version__
+from opinionprobe.errors import OpinionProbeError
+from opinionprobe.report import palette, wording
+from opinionprobe.report.blocks import Section
+from opinionprobe.report.survey_section import survey_section
+from opinionprobe.report.worldview_section import worldview_section
+from opinionprobe.results import Result, SurveyResult, WorldviewResult
+from opinionprobe.results.lineup import lineups, without_single_waves
+from opinionprobe.storage import write_text
+from opinionprobe.worldview import TASKS
+
+FIGURE_FORMATS = ("svg", "png")
+MOST_SECTIONS_SUMMARISED = 6
+
+
+def write_report(
+    results: Result | Iterable[Result],
+    out: str | os.PathLike[str],
+    *,
+    export: str | os.PathLike[str] | None = None,
+    figure_format: str = "svg",
+) -> Path:
+    """Write the page to `out`, and return its path. With `export`, write its figures and tables into that folder."""
+    page, chosen = Path(out), [results] if isinstance(results, Result) else list(results)
+    if not chosen:
+        raise OpinionProbeError("A report needs at least one result.")
+    if page.is_dir():
+        raise OpinionProbeError(f"{page} is a folder. Name a file for the page, such as {page / 'report.html'}.")
+    if any(page.resolve() == path.resolve() for result in chosen if page.exists() for path in result.run.paths):
+        raise OpinionProbeError(f"{page} holds the answers that are being reported. Name another file for the page.")
+    if export is not None and Path(export).is_file():
+        raise OpinionProbeError(f"{export} is a file. Name a folder for the figures and tables.")
+    if figure_format not in FIGURE_FORMATS:
+        raise OpinionProbeError(f"Unknown figure format {figure_format!r}. Use one of: {', '.join(FIGURE_FORMATS)}.")
+
+    sections = sections_of(chosen)
+    write_text(page, render(sections))
+    if export is not None:
+        from opinionprobe.report.export import export_sections
+
+        export_sections(sections, Path(export), figure_format)
+    return page
+
+
+def sections_of(results: Sequence[Result]) -> list[Section]:
+    """One for each set of comparable results: surveys first, those with the most models and questions before others."""
+    kept = without_single_waves(results)
+    surveys = lineups(result for result in kept if isinstance(result, SurveyResult))
+    surveys.sort(key=lambda entries: (-len(entries), -len(entries[0].result.questions)))
+    items = lineups(result for result in kept if isinstance(result, WorldviewResult))
+    items.sort(key=lambda entries: min(map(TASKS.index, entries[0].result.run.contexts)))
+    sections = [*map(survey_section, surveys), *map(worldview_section, items)]
+
+    titles = Counter(section.title for section in sections)
+    for section in sections:
+        if titles[section.title] > 1:
+            measured = section.results[0].signature.measured
+            steering = f", steering {measured.steering}" if measured.steering else ""
+            section.title += f" (data {measured.data[:8]}, questions {measured.questions}{steering})"
+    return sections
+
+
+def render(sections: Sequence[Section]) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("opinionprobe.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    names: dict[str, Any] = {"wording": wording, "palette": palette, "version": __version__}
+    environment.globals |= names
+    # The page opens with all findings of the first section, and the main one of the next few.
+    summarised = [len(sections[0].findings), *[1] * (MOST_SECTIONS_SUMMARISED - 1), *[0] * len(sections)]
+    models = len({result.model for section in sections for result in section.results})
+    page = environment.get_template("page.html.j2").render(sections=sections, summarised=summarised, models=models)
+    return wording.printable(page)
