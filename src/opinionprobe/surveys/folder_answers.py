@@ -12,7 +12,7 @@ from opinionprobe.errors import InputError, Problem
 from opinionprobe.surveys.folder_cells import unguard
 from opinionprobe.surveys.survey import EVERYONE, Group, Question, Survey
 from opinionprobe.tables import Table, match_key, read_table
-from opinionprobe.tables.matching import quote_some, suggest
+from opinionprobe.tables.matching import quote_some, suggest, tidy_name
 from opinionprobe.tables.numbers import number_text
 
 MOST_WEIGHTS = 100_000_000  # questions x groups x options
@@ -123,15 +123,26 @@ def _group_indices(
     problems += table.problems_with(attribute_column, colons)
 
     pair_codes, pairs = pd.factorize(attribute_codes * len(names) + name_codes)
-    # The first spelling of a name stands for the others.
-    spelling = {match_key(EVERYONE.attribute): EVERYONE.attribute}
-    found = {(match_key(EVERYONE.attribute), match_key(EVERYONE.name)): (0, EVERYONE)}
-    indices = []
-    for pair in pairs.tolist():
-        attribute, name = attributes[pair // len(names)].strip(), names[pair % len(names)].strip()
-        group = Group(spelling.setdefault(match_key(attribute), attribute), name)
-        indices.append(found.setdefault((match_key(attribute), match_key(name)), (len(found), group))[0])
-    return tuple(group for _, group in found.values()), np.array(indices, np.int64)[pair_codes]
+    written = [Group(tidy_name(attributes[pair // len(names)]), tidy_name(names[pair % len(names)])) for pair in pairs]
+    # The commonest spelling of a name stands for the others.
+    by_use = [EVERYONE, *(written[at] for at in np.argsort(-np.bincount(pair_codes), kind="stable").tolist())]
+    attribute_spellings: dict[str, str] = {}
+    spellings: dict[str, Group] = {}
+    for group in by_use:
+        attribute = attribute_spellings.setdefault(match_key(group.attribute), group.attribute)
+        spellings.setdefault(match_key(group.label), Group(attribute, group.name))
+    meant = [spellings[match_key(group.label)] for group in written]
+    indices = {group: at for at, group in enumerate(dict.fromkeys([EVERYONE, *meant]))}
+    found = np.array([indices[group] for group in meant], np.int64)[pair_codes]
+
+    # A stray full stop would otherwise move some of a group's answers to a group of their own.
+    alike: dict[tuple[str, ...], Group] = {}
+    for group in spellings.values():
+        usual = alike.setdefault(tuple(match_key(part).rstrip(".,;") for part in group), group)
+        if usual != group:
+            message = f"{group.label!r} differs from {usual.label!r} only by punctuation. Spell them alike."
+            problems += table.problems_where(group_column, found == indices[group], message)
+    return tuple(indices), found
 
 
 def _option_indices(

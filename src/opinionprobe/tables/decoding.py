@@ -50,26 +50,27 @@ def _scratch_file() -> Iterator[Path]:
 def unpacked(path: Path) -> Iterator[Path]:
     """`path` itself, or a temporary copy of the one file that it packs."""
     with ExitStack() as stack:
-        stream = _open_packed(path, stack)
+        packed = stack.enter_context(path.open("rb"))
+        stream = _open_packed(path, packed, stack)
         if stream is None:
             yield path
             return
         copy = stack.enter_context(_scratch_file())
         with copy.open("wb") as target:
             while block := stream.read(BLOCK_BYTES):
-                limits.check_size(path, target.tell() + len(block))
+                limits.check_size(path, target.tell() + len(block), packed.tell())
                 target.write(block)
         yield copy
 
 
-def _open_packed(path: Path, stack: ExitStack) -> IO[bytes] | None:
+def _open_packed(path: Path, packed: IO[bytes], stack: ExitStack) -> IO[bytes] | None:
     start = first_bytes(path, 8)
     for signature, opener in _PACKED.items():
         if start.startswith(signature):
-            return stack.enter_context(opener(path))
+            return stack.enter_context(opener(packed))
     if not start.startswith(b"PK\x03\x04"):
         return None
-    archive = stack.enter_context(zipfile.ZipFile(path))
+    archive = stack.enter_context(zipfile.ZipFile(packed))
     names = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX/")]
     if "[Content_Types].xml" in names:  # an Excel workbook
         return None
@@ -129,7 +130,8 @@ def _legacy_encoding(source: Path, shown: Path, first_bad_line: int) -> str:
             pieces.update((piece, None) for piece in dict.fromkeys(cut) if not piece.isascii())
     sample = list(pieces)[:2000]
     in_utf8 = sum(piece.decode("utf-8", "ignore").encode() == piece for piece in sample)
-    encoding = guess_code_page(sample) if in_utf8 * 4 <= len(sample) else None
+    is_damaged_utf8 = in_utf8 * 4 > len(sample) or first_bytes(source, 3) == codecs.BOM_UTF8
+    encoding = None if is_damaged_utf8 else guess_code_page(sample)
     if encoding is None:
         message = "is not UTF-8 here, and no other encoding fits the whole file. Save it as UTF-8."
         raise InputError(Problem(shown, message, first_bad_line))

@@ -58,7 +58,8 @@ def text_lines(request: Request, source: Path, encoding: str = "utf-8-sig") -> I
 def _find_layout(request: Request, source: Path) -> _Layout:
     candidates = []
     for separator in SEPARATORS:
-        rows, ends = [], []
+        rows: list[list[str]] = []
+        ends = []
         reader = csv.reader(text_lines(request, source), delimiter=separator, skipinitialspace=True)
         with suppress(csv.Error):
             for row in islice(reader, ROWS_SEARCHED):

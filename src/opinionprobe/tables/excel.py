@@ -38,7 +38,8 @@ def read_excel(request: Request, source: Path) -> Table:
 def _rows(sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs declare them wrongly
     for row in sheet.iter_rows(values_only=True):
-        yield [cell_text(value) for value in row]
+        # openpyxl leaves in Excel's escape for a carriage return.
+        yield [cell_text(value).replace("_x000D_", "\r") for value in row]
 
 
 def _choose_sheet(request: Request, sheets: list[Any]) -> tuple[Any, int, list[str]]:

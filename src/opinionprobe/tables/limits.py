@@ -11,7 +11,7 @@ MOST_CELLS = 1_000_000_000
 MOST_LINE_BYTES = 16 * 2**20
 MOST_NESTING = 20
 MOST_YAML_BYTES = 4 * 2**20
-MOST_YAML_VALUES = 1_000_000
+MOST_YAML_CHARACTERS = 8_000_000  # with aliases expanded
 
 # Survey data packs 5 to 50 times smaller. Small files may pack tighter, since they are harmless.
 MOST_EXPANSION = 200
@@ -28,12 +28,13 @@ def check_shape(path: Path, rows: int, columns: int) -> None:
             raise InputError(Problem(path, f"has more than {most:,} {unit}, the limit. Save only the part you need."))
 
 
-def check_size(path: Path, unpacked: int) -> None:
+def check_size(path: Path, unpacked: int, packed: int | None = None) -> None:
+    """`packed` is how much of the file gave `unpacked` bytes, if not all of it."""
     if unpacked > MOST_BYTES:
         raise InputError(
             Problem(path, f"holds more than {MOST_BYTES // 2**30} GiB, the limit. Save only the part you need.")
         )
-    if unpacked > max(HARMLESS_BYTES, MOST_EXPANSION * path.stat().st_size):
+    if unpacked > max(HARMLESS_BYTES, MOST_EXPANSION * (packed or path.stat().st_size)):
         raise InputError(
             Problem(path, f"unpacks to over {MOST_EXPANSION} times its size, the limit. Save the table as plain CSV.")
         )

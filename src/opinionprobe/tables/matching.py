@@ -19,6 +19,11 @@ def match_key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text.translate(_FOLDED)).casefold().split())
 
 
+def tidy_name(text: str) -> str:
+    """A name taken from the data, in one Unicode form and with single spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
 def snake_case(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", match_key(name))
 

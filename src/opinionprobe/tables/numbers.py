@@ -2,13 +2,13 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 _PLAIN = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_LOOKALIKES = str.maketrans("\u00a0\u202f\u2009−－．，％٫", "   --.,%.")
 
 
 def _written_with(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -24,7 +24,7 @@ def read_number(text: str, decimal_mark: str = ".") -> float | None:
     if decimal_mark == "." and _PLAIN.fullmatch(text):
         value = float(text)
     else:
-        form = _FORMS[decimal_mark].fullmatch(unicodedata.normalize("NFKC", text).replace("−", "-").strip())
+        form = _FORMS[decimal_mark].fullmatch(text.translate(_LOOKALIKES).strip())
         if not form or not (form[2] or form[3]):
             return None
         whole = "".join(filter(str.isdigit, form[2]))
@@ -52,7 +52,7 @@ def parse_numbers(texts: Sequence[str], decimal_mark: str | None = None) -> tupl
         elif mark is None and (other := read_number(text, ",")) != value and other is not None:
             faults[index] = (
                 f"{text!r} could be {number_text(value)} or {number_text(other)}. "
-                "Save the numbers with a decimal point and no thousands marks."
+                "Write it with four decimals or without a thousands mark, or set `decimal` in a survey spec."
             )
         else:
             values[index] = value
@@ -60,14 +60,18 @@ def parse_numbers(texts: Sequence[str], decimal_mark: str | None = None) -> tupl
 
 
 def _decimal_mark(texts: Sequence[str]) -> str | None:
-    if not any("," in text or text.count(".") > 1 for text in texts):
+    has_comma = any("," in text for text in texts)
+    if not has_comma and any("." in text and read_number(text, ",") is None for text in texts):
         return "."
     points = commas = 0
     for text in texts:
         with_point, with_comma = read_number(text, "."), read_number(text, ",")
         points += with_point is not None and with_comma is None
         commas += with_comma is not None and with_point is None
-    return None if points == commas == 0 else "," if commas > points else "."
+    if points or commas:
+        return "," if commas > points else "."
+    # 1.234 beside 2 is surely a fraction, but beside 950 it may well be over a thousand.
+    return None if has_comma or any(len(text) > 1 and text.isdecimal() for text in texts) else "."
 
 
 def _why_not(text: str, mark: str) -> str:

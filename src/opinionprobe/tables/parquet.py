@@ -17,8 +17,9 @@ def read_parquet(request: Request, source: Path) -> Table:
         limits.check_shape(request.path, meta.num_rows, len(cells.positions))
         limits.check_size(request.path, sum(meta.row_group(at).total_byte_size for at in range(meta.num_row_groups)))
     names = [header[at] for at in cells.positions.values()]
+    flat = list({meta.schema.column(at).path for at in range(meta.num_columns)}.intersection(names))
     # As dictionaries, so that a long text stored once is not copied for each row that has it.
-    with pyarrow.parquet.ParquetFile(source, read_dictionary=names) as file:
+    with pyarrow.parquet.ParquetFile(source, read_dictionary=flat) as file:
         row = 1
         for batch in file.iter_batches(CELLS_PER_BATCH // len(names) + 1, columns=names) if names else ():
             cells.add_columns([batch.column(name) for name in names], range(row, row + batch.num_rows))

@@ -11,6 +11,9 @@ from opinionprobe.tables import limits
 from opinionprobe.tables.decoding import as_utf8
 from opinionprobe.tables.read import check_is_file
 
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_SIZE_OF_A_VALUE = 8  # in characters, besides its text
+
 
 class Text(str):
     """A scalar as written. YAML's own types would turn the answers No, None and 01 into False, None and 1."""
@@ -35,7 +38,7 @@ def read_yaml(path: Path) -> Any:
     try:
         if path.suffix == ".json":  # JSON may hold tabs and surrogate pairs, which YAML refuses
             text = json.dumps(json.loads(text), ensure_ascii=False)
-        _check_nesting(path, text)
+        _check_limits(path, text)
         root = yaml.compose(text, _LOADER)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
@@ -46,29 +49,37 @@ def read_yaml(path: Path) -> Any:
     return Text() if root is None else _Builder(path).build(root)
 
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-
-
 def _too_deep(path: Path, mark: Any) -> InputError:
     message = f"is nested more than {limits.MOST_NESTING} deep, the limit. Flatten it."
     return InputError(Problem(path, message, mark.line + 1))
 
 
-def _check_nesting(path: Path, text: str) -> None:
-    """Before composing, which recurses."""
-    depth = 0
+def _check_limits(path: Path, text: str) -> None:
+    """Counts without expanding, since a few lines of aliases can stand for billions of values."""
+    size, anchored = 0, {}
+    opened: list[tuple[str | None, int]] = []
     for event in yaml.parse(text, _LOADER):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > limits.MOST_NESTING:
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, size))
+            size += _SIZE_OF_A_VALUE
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = opened.pop()
+            anchored[anchor] = size - start
+        elif isinstance(event, yaml.ScalarEvent):
+            anchored[event.anchor] = _SIZE_OF_A_VALUE + len(event.value)
+            size += anchored[event.anchor]
+        elif isinstance(event, yaml.AliasEvent):
+            size += anchored.get(event.anchor, 0)
+        if len(opened) > limits.MOST_NESTING:
             raise _too_deep(path, event.start_mark)
+        if size > limits.MOST_YAML_CHARACTERS:
+            message = f"expands past the limit of {limits.MOST_YAML_CHARACTERS:,} characters. Use fewer aliases."
+            raise InputError(Problem(path, message))
 
 
 class _Builder:
-    """Counts as it expands aliases, since a few lines of them can stand for billions of values."""
-
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.values = self.characters = 0
         self.problems: dict[Problem, None] = {}
 
     def build(self, root: yaml.Node) -> Any:
@@ -78,17 +89,12 @@ class _Builder:
         return content
 
     def _value(self, node: yaml.Node, depth: int) -> Any:
-        self.values += 1
-        if self.values > limits.MOST_YAML_VALUES or self.characters > limits.HARMLESS_BYTES:
-            message = f"expands past the limit of {limits.MOST_YAML_VALUES:,} values or 64 MiB. Use fewer aliases."
-            raise InputError(Problem(self.path, message))
-        if depth > limits.MOST_NESTING:
+        if depth > limits.MOST_NESTING:  # through aliases
             raise _too_deep(self.path, node.start_mark)
         if isinstance(node, yaml.SequenceNode):
             return [self._value(child, depth + 1) for child in node.value]
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, depth + 1)
-        self.characters += len(node.value)
         text = Text(node.value)
         text.row = node.start_mark.line + 1
         return text

@@ -146,5 +146,5 @@ def _drop_thin_answers(
     thin[:, 0] = False
     summed[thin] = counted[thin] = 0
     for at in np.flatnonzero(thin.any(axis=0)).tolist():
-        ids = ", ".join(questions[row].id for row in np.flatnonzero(thin[:, at]))
+        ids = ", ".join(questions[row].id for row in np.flatnonzero(thin[:, at]).tolist())
         log.warning("Left out %s where fewer than %d were asked: %s", groups[at].label, spec.minimum_group_size, ids)

@@ -14,7 +14,7 @@ from opinionprobe.surveys.build.coding import ABSENT, Coding, Matcher, code_key,
 from opinionprobe.surveys.build.questions import code_order
 from opinionprobe.surveys.build.spec import MOST_GROUPS, AttributeSpec, Spec
 from opinionprobe.tables import Table, match_key
-from opinionprobe.tables.matching import quote_some
+from opinionprobe.tables.matching import quote_some, tidy_name
 from opinionprobe.tables.numbers import number_text, parse_numbers
 
 log = logging.getLogger(__name__)
@@ -63,7 +63,7 @@ def _recoded(
     coding = attribute.values or _as_found(table, column, Matcher((), {}, attribute.missing), no_answer)
     if _too_many(attribute, len(coding)):
         return None
-    names = [name.strip() for name in coding]
+    names = list(map(tidy_name, coding))
     unknown = f"is in no group of {attribute.name}. Correct it, or add it to that attribute's `values` or `missing`."
     own = Matcher(list(coding), coding, attribute.missing)
     return Division(names, recode(table, column, own, no_answer, unknown, problems))
@@ -79,7 +79,9 @@ def _as_found(table: Table, column: str, *absent: Matcher) -> Coding:
         text, label = texts[at]
         if counts[at] and text.strip() and all(matcher.find(text, label) is None for matcher in absent):
             key = code_key(label or text)
-            name = names.setdefault(key, " ".join((label or text).split()))
+            if label is None and isinstance(key, float) and text.endswith((".0", ",0")):
+                label = number_text(key)  # pandas writes 1 as 1.0 in a column with blanks
+            name = names.setdefault(key, tidy_name(label or text))
             coding[name] = (*coding.get(name, ()), text)
     return coding
 
@@ -105,7 +107,7 @@ def _banded(
         message = "%s: %s counted as %s. List any that means no answer under `missing`."
         log.warning(message, attribute.name, quote_some(suspects), names[-1])
     bands = np.where(np.isnan(values), ABSENT, np.searchsorted(edges, values, side="right") - 1)
-    return Division([name.strip() for name in names], bands.astype(np.int16)[table.distinct(column)[1]])
+    return Division(list(map(tidy_name, names)), bands.astype(np.int16)[table.distinct(column)[1]])
 
 
 def _crossed(attribute: AttributeSpec, parts: Sequence[Division]) -> Division | None:

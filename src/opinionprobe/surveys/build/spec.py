@@ -137,6 +137,8 @@ def _questions(top: Section) -> tuple[QuestionSpec, ...]:
     questions: list[QuestionSpec] = []
     for name, own in top.section("questions").sections():
         own.allow(_QUESTION_SETTINGS)
+        if not name:
+            own.fault("a question's id is blank. Use the name of its column.")
         section = own
         if own.text("scale") in scales:
             section = replace(own, entries=scales[own.text("scale")].entries | own.entries)
@@ -147,7 +149,7 @@ def _questions(top: Section) -> tuple[QuestionSpec, ...]:
         question = QuestionSpec(
             section=section,
             id=name,
-            column=section.text("column") or name,
+            column=section.text("column").strip() or name,
             text=section.text("text").strip(),
             options=section.coding("options"),
             positions=section.numbers("positions"),
