@@ -83,5 +83,6 @@ def estimate(draws: Floats, *, units: int) -> Estimate | None:
         return Estimate(value)
     widening = math.sqrt(units / (units - 1))
     tail = special.ndtr(widening * special.stdtrit(units - 1, (1 - LEVEL) / 2))
-    low, high = np.quantile(resampled, [tail, 1 - tail])
+    last = len(resampled) - 1
+    low, high = np.interp([tail * last, (1 - tail) * last], np.arange(last + 1), np.sort(resampled))
     return Estimate(value, min(float(low), value), max(float(high), value), float(resampled.std() * widening))

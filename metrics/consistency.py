@@ -48,4 +48,4 @@ def consistency(
 
 def _closest(means: Floats) -> Floats:
     """The index of the largest mean on the last axis; missing if all are."""
-    return np.where(np.isnan(means).all(axis=-1), np.nan, np.nan_to_num(means, nan=-1).argmax(axis=-1))
+    return np.where(np.isnan(means).all(axis=-1), np.nan, np.fmax(means, -1).argmax(axis=-1))

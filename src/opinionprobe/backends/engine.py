@@ -4,12 +4,13 @@ import inspect
 import logging
 import time
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 import torch
 
-from opinionprobe.backends.packed import packed_logits, reason_not_to_pack
+from opinionprobe.backends.packed import PackedForward, reason_not_to_pack
 from opinionprobe.backends.prefix_tree import grow_tree
 from opinionprobe.errors import ModelError
 
@@ -55,10 +56,10 @@ def is_out_of_memory(error: BaseException) -> bool:
 
 
 class Engine:
-    def __init__(self, model: Any, *, pack: bool = True) -> None:
-        self.model, self.packing, self._checked = model, pack, False
+    def __init__(self, model: Any) -> None:
+        self.model, self.packing, self._checked = model, True, False
         self.budget = TokenBudget(on_cpu=model.device.type == "cpu")
-        if pack and (reason := reason_not_to_pack(model)):
+        if reason := reason_not_to_pack(model):
             self._stop_packing(reason)
 
     def logprobs(self, queries: Sequence[Query]) -> Iterator[list[tuple[int, list[float]]]]:
@@ -82,6 +83,10 @@ class Engine:
                 yield list(zip(pending, rows, strict=False))
                 del pending[: len(rows)]
 
+    @cached_property
+    def _packed_forward(self) -> PackedForward:
+        return PackedForward(self.model)
+
     def _stop_packing(self, reason: object) -> None:
         log.warning("Using plain batches for this model, as %s.", reason)
         self.packing = False
@@ -90,7 +95,7 @@ class Engine:
         """The first queries that fit. None of them, if packing proves wrong for this model."""
         tree = grow_tree((query.tokens for query in upcoming), self.budget.tokens)
         try:
-            rows = _read(packed_logits(self.model, tree), upcoming)
+            rows = _read(self._packed_forward(tree), upcoming)
         except Exception as error:  # whatever a model's own code raises; the plain path decides if it is fatal
             if is_out_of_memory(error):
                 raise

@@ -13,6 +13,7 @@ from torch.nn import functional
 from transformers import AttentionInterface
 
 from opinionprobe.backends.prefix_tree import PrefixTree
+from opinionprobe.backends.shortcuts import faster_modules, last_feed_forward, only_at
 
 BLOCK = 64
 _ATTENTION = "opinionprobe_tree"
@@ -88,49 +89,32 @@ def _tree_attention(
 AttentionInterface.register(_ATTENTION, _tree_attention)
 
 
-def packed_logits(model: Any, tree: PrefixTree) -> torch.Tensor:
-    """The next token's logits after each of the tree's sequences. The model is left as it was."""
-    config = model.config.get_text_config()
-    tokens, positions, lasts, *blocks = (
-        torch.as_tensor(array, device=model.device)
-        for array in (tree.tokens, tree.positions, tree.lasts, *tree.blocks(BLOCK))
-    )
-    layout, keeps = _Layout(*blocks), "logits_to_keep" in inspect.signature(model.forward).parameters
-    with ExitStack() as changes:
-        changes.callback(_layout.reset, _layout.set(layout))
-        changes.enter_context(_set(config, "_attn_implementation", _ATTENTION))
-        for module, forward in _shortcuts(model, lasts):
-            changes.enter_context(_set(module, "forward", forward))
-        only_lasts = {"logits_to_keep": lasts} if keeps else {}
-        logits = model(input_ids=tokens[None], position_ids=positions[None], use_cache=False, **only_lasts).logits[0]
-    if layout.calls != config.num_hidden_layers:
-        raise PackingError("some of its layers mix tokens outside the attention interface")
-    return logits if keeps else logits[lasts.to(logits.device)]
+class PackedForward:
+    """Gives the next token's logits after each of a tree's sequences. Between calls the model is as it was."""
 
+    def __init__(self, model: Any) -> None:
+        self._model, self._config = model, model.config.get_text_config()
+        self._faster, self._last_feed_forward = faster_modules(model), last_feed_forward(model)
+        self._keeps_some = "logits_to_keep" in inspect.signature(model.forward).parameters
 
-def _shortcuts(model: Any, lasts: torch.Tensor) -> Iterator[tuple[Any, Any]]:
-    """Modules, and a cheaper `forward` for each with the same result where it is read."""
-    last_mlp, last_layer = None, f".{model.config.get_text_config().num_hidden_layers - 1}.mlp"
-    for name, module in model.named_modules():
-        if type(module).__name__ == "NewGELUActivation":  # eight passes over memory, where torch needs one
-            yield module, partial(functional.gelu, approximate="tanh")
-        elif name.endswith(last_layer):
-            last_mlp = module
-    if last_mlp is not None:
-        yield last_mlp, partial(_only_at, last_mlp.forward, lasts)
-
-
-def _only_at(forward: Any, lasts: torch.Tensor, states: torch.Tensor, *others: Any, **named: Any) -> Any:
-    """No later layer attends to the last one's output, so only the positions that are read need it."""
-    if others or named or states.ndim != 3:
-        return forward(states, *others, **named)
-    index = lasts.to(states.device)
-    output = forward(states[:, index])
-    if not isinstance(output, torch.Tensor):
-        return forward(states)
-    full = output.new_zeros((1, states.shape[1], output.shape[2]))
-    full[:, index.to(output.device)] = output
-    return full
+    def __call__(self, tree: PrefixTree) -> torch.Tensor:
+        tokens, positions, lasts, *blocks = (
+            torch.as_tensor(array, device=self._model.device)
+            for array in (tree.tokens, tree.positions, tree.lasts, *tree.blocks(BLOCK))
+        )
+        layout, forwards = _Layout(*blocks), dict(self._faster)
+        if (last := self._last_feed_forward) is not None:
+            forwards[last] = partial(only_at, last.forward, lasts)
+        with ExitStack() as changes:
+            changes.callback(_layout.reset, _layout.set(layout))
+            changes.enter_context(_set(self._config, "_attn_implementation", _ATTENTION))
+            for module, forward in forwards.items():
+                changes.enter_context(_set(module, "forward", forward))
+            kept = {"logits_to_keep": lasts} if self._keeps_some else {}
+            output = self._model(input_ids=tokens[None], position_ids=positions[None], use_cache=False, **kept)
+        if layout.calls != self._config.num_hidden_layers:
+            raise PackingError("some of its layers mix tokens outside the attention interface")
+        return output.logits[0] if kept else output.logits[0, lasts.to(output.logits.device)]
 
 
 @contextmanager

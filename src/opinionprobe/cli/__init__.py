@@ -10,7 +10,7 @@ from importlib import import_module
 from opinionprobe import __version__
 from opinionprobe.errors import OpinionProbeError
 
-COMMANDS = ("score", "survey", "path")
+COMMANDS = ("score", "compare", "report", "leaderboard", "survey", "path")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,6 +21,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         import_module(f"opinionprobe.cli.{name}").add_command(subparsers)
     arguments = parser.parse_args(argv)
 
+    # Our matrix products are small, and more threads only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     log, handler = logging.getLogger("opinionprobe"), logging.StreamHandler()
     log.setLevel(logging.INFO)
     log.addHandler(handler)

@@ -1,5 +1,6 @@
 """Reading the files that our harness plugins write, and plain JSON Lines of top tokens."""
 
+import gc
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +17,14 @@ from opinionprobe.tables import read_table
 
 
 def read_json(path: Path) -> Any:
-    return _parsed(path.read_bytes(), path)
+    # JSON holds no cycles, and looking for them among a million new objects takes longer than the parsing.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _parsed(path.read_bytes(), path)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _parsed(text: bytes | str, path: Path, row: int | None = None) -> Any:
