@@ -22,7 +22,10 @@ ALL_STYLES = 3
 
 @dataclass(frozen=True)
 class People:
-    """`weights` and `respondents` are (questions, groups, options), with everyone as the first group."""
+    """`weights` and `respondents` are (questions, groups, options), with everyone as the first group.
+
+    Questions with the same number in `asked_as` are wordings of one question that people answered once.
+    """
 
     scales: Scales
     weights: Floats
@@ -30,6 +33,7 @@ class People:
     attributes: tuple[str, ...]
     topics: NDArray[np.bool_]
     topic_names: tuple[str, ...]
+    asked_as: NDArray[np.int_]
     respondents: Floats | None = None
     refusals_recorded: bool = True
 
@@ -69,7 +73,7 @@ class Alignments:
     unsteered: Floats | None  # (questions, groups)
     steered: Floats  # (questions, styles, steered groups)
     uniform: Floats  # (questions, groups)
-    human: Floats  # (questions, groups): each group with everyone
+    human: Floats  # (questions, groups): each group with everyone, once for all wordings of a question
     scored: NDArray[np.bool_]
 
 
@@ -86,6 +90,8 @@ def align(model: ModelAnswers, people: People, *, ordered: bool = True) -> Align
         np.where(scored[:, None], measure(baseline[:, None], people.opinions), np.nan)
         for baseline in (scales.uniform, people.opinions[:, 0])
     )
+    _, firsts = np.unique(np.where(scored, people.asked_as, -1), return_index=True)
+    human[~np.isin(np.arange(len(human)), firsts)] = np.nan
     return Alignments(unsteered, steered, uniform, human, scored)
 
 

@@ -1,10 +1,12 @@
 """A run on a survey, scored against the people who answered it."""
 
 import math
+import re
 from functools import cached_property, lru_cache
 
 import numpy as np
 
+from opinionprobe.metrics.bootstrap import Floats
 from opinionprobe.metrics.opinions import UNORDERED_PREFIX, Alignments, ModelAnswers, People, align, score_opinions
 from opinionprobe.metrics.scores import Scores
 from opinionprobe.probes.run import DEFAULT, Run
@@ -15,6 +17,11 @@ from opinionprobe.surveys.survey import STYLES, Question, Survey
 
 def _choice(question: Question) -> Choice:
     return Choice(question.id, question.options, question.ordinal, question.ordered)
+
+
+def _original(question: Question, weights: Floats) -> object:
+    """KEY-2 is another wording of KEY if the same answers stand behind both."""
+    return re.sub(r"-\d+$", "", question.id), weights.tobytes()
 
 
 @lru_cache(maxsize=4)
@@ -28,6 +35,7 @@ def _people(survey: Survey, rows: tuple[int, ...]) -> People:
     )
     assert weights is not None
     topics = sorted({topic for question in questions for topic in question.topics})
+    originals: dict[object, int] = {}
     return People(
         scales,
         weights,
@@ -35,6 +43,12 @@ def _people(survey: Survey, rows: tuple[int, ...]) -> People:
         tuple(group.attribute for group in survey.groups),
         np.array([[topic in question.topics for topic in topics] for question in questions], bool),
         tuple(topics),
+        np.array(
+            [
+                originals.setdefault(_original(q, w), row)
+                for row, (q, w) in enumerate(zip(questions, weights, strict=True))
+            ]
+        ),
         respondents,
         # Refusal options that nobody took, in any question, were not recorded.
         refusals_recorded=bool((weights * np.isnan(scales.positions_for(weights))).any()),
