@@ -1,11 +1,28 @@
+import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+# Two workers with a thread each outrun any that wait for each other's threads.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    """No test reaches the data host, or the user's data, cache and keys."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OPINIONPROBE_OFFLINE", "1")
+        patch.setenv("OPINIONPROBE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        for name in ("OPINIONPROBE_DATA", "OPINIONPROBE_NO_HOOK", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
+            patch.delenv(name, raising=False)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -15,3 +32,23 @@ def shared():
     if not folder or not Path(folder, "data").is_dir():
         pytest.skip("OPINIONPROBE_TEST_DATA does not name the folder of test data")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def expected_pew(shared):
+    return json.loads((shared / "expected/pew.json").read_text())
+
+
+@pytest.fixture
+def pew(shared, monkeypatch):
+    """Real answers to the disagreement set, as the data folder."""
+    monkeypatch.setenv("OPINIONPROBE_DATA", str(shared / "data/pew"))
+    return shared / "data/pew"
+
+
+@pytest.fixture(scope="session")
+def made_up_bundle(shared, tmp_path_factory):
+    """The authors' whole download, with made-up people and a made-up model."""
+    folder = tmp_path_factory.mktemp("bundle") / "download"
+    subprocess.run([sys.executable, shared / "tools/make_bundle.py", folder], check=True)
+    return folder

@@ -1,5 +1,7 @@
 """The prompts of some of the worldview tasks."""
 
+import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,6 +10,8 @@ from opinionprobe.probes.asking import Asking
 from opinionprobe.probes.probe import Probe, Prompt, moved
 from opinionprobe.probes.run import WORLDVIEW
 from opinionprobe.worldview import load_items
+
+log = logging.getLogger(__name__)
 
 
 def check_worldview(asking: Asking) -> None:
@@ -24,6 +28,10 @@ class WorldviewProbe(Probe):
         self.asking, self.contexts = asking, dict.fromkeys(tasks, "")
         self.source = self.name = self.items.name
         self.hash = self.items.hash
+        for reason, count in Counter(self.items.unused.values()).items():
+            log.warning("%s: %d items are unused: %s", self.name, count, reason)
+        for note in self.items.notes:
+            log.warning("%s: %s", self.name, note)
         self._units = {unit.id: unit for unit in self.items.units if unit.task in tasks}
         self.units = list(self._units)
 

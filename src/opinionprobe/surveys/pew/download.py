@@ -19,7 +19,7 @@ RETRIES = 3
 
 
 def cache_folder() -> Path:
-    return platformdirs.user_cache_path("opinionprobe")
+    return Path(os.environ.get("OPINIONPROBE_CACHE") or platformdirs.user_cache_path("opinionprobe")).expanduser()
 
 
 def data_folder() -> Path:

@@ -1,0 +1,162 @@
+"""The engine against one plain forward pass per prompt."""
+
+import math
+import random
+
+import pytest
+import torch
+import transformers
+from hypothesis import given
+from hypothesis import strategies as st
+
+from opinionprobe.backends import engine as engine_module
+from opinionprobe.backends.engine import Engine, Query
+from opinionprobe.backends.local import LocalModel
+from opinionprobe.backends.prefix_tree import grow_tree
+from opinionprobe.backends.request import Request, Traits
+from opinionprobe.errors import ModelError
+from opinionprobe.probes.asking import Asking
+from opinionprobe.probes.opinions import SurveyProbe
+from support.commands import DISTILGPT2, SMOLLM2
+
+SIZES = {
+    "vocab_size": 60,
+    "hidden_size": 32,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "initializer_range": 0.2,
+}
+GROUPED = {"num_key_value_heads": 2, "intermediate_size": 48, "pad_token_id": 0}
+PACKED = {
+    "gpt2": {},
+    "llama": GROUPED,
+    "qwen2": GROUPED,
+    "qwen3": GROUPED,
+    "gpt_neox": {"intermediate_size": 48},
+    "opt": {"ffn_dim": 48, "word_embed_proj_dim": 32},
+    "phi": GROUPED,
+    "mixtral": GROUPED | {"num_local_experts": 4},
+}
+PLAIN = {
+    "mistral": GROUPED | {"sliding_window": 8},
+    "gemma2": GROUPED | {"sliding_window": 8, "head_dim": 8},
+    "bloom": {},
+    "falcon": {"alibi": True},
+    "mamba": {"state_size": 4},
+    "lfm2": GROUPED | {"layer_types": ["conv", "full_attention"]},
+}
+
+
+def tiny(kind, **changes):
+    torch.manual_seed(0)
+    config = transformers.AutoConfig.for_model(kind, **(SIZES | (PACKED | PLAIN)[kind] | changes))
+    return transformers.AutoModelForCausalLM.from_config(config).eval()
+
+
+def tree_of_queries():
+    draw = random.Random(0)
+    starts = [draw.choices(range(2, 60), k=draw.randint(10, 80)) for _ in range(4)]
+    prompts = [start + draw.choices(range(2, 60), k=draw.randint(0, 30)) for start in starts for _ in range(12)]
+    return [Query(prompt, draw.sample(range(60), draw.randint(1, 5))) for prompt in [*prompts, prompts[0], starts[1]]]
+
+
+@torch.inference_mode()
+def plain(model, tokens):
+    return model(torch.tensor([tokens])).logits[0, -1].log_softmax(-1)
+
+
+def assert_right(engine):
+    queries = tree_of_queries()
+    got = dict(row for batch in engine.logprobs(queries) for row in batch)
+    for index, (tokens, wanted) in enumerate(queries):
+        assert got[index] == pytest.approx(plain(engine.model, tokens)[wanted].tolist(), abs=1e-4)
+
+
+@pytest.mark.parametrize("kind", [*PACKED, *PLAIN])
+def test_every_architecture_gets_the_plain_answer(kind, caplog):
+    engine = Engine(tiny(kind))
+    assert_right(engine)
+    assert engine.packing == (kind in PACKED) == ("Using plain batches" not in caplog.text)
+
+
+@pytest.mark.parametrize("kind", PLAIN)
+def test_an_architecture_we_do_not_know_to_be_wrong_is_caught_at_run_time(kind, monkeypatch):
+    monkeypatch.setattr(engine_module, "reason_not_to_pack", lambda model: None)
+    engine = Engine(tiny(kind))
+    assert_right(engine)
+    assert not engine.packing
+
+
+def test_a_model_that_ignores_positions_is_caught_by_comparison(caplog):
+    model = tiny("gpt2")
+    model.transformer.register_forward_pre_hook(
+        lambda _, a, named: (a, named | {"position_ids": None}), with_kwargs=True
+    )
+    assert_right(Engine(model))
+    assert "differ from plain ones" in caplog.text
+
+
+@pytest.mark.parametrize("kind", ["llama", "bloom"])
+def test_batches_are_halved_when_memory_runs_out(kind):
+    def small_memory(module, arguments):
+        if arguments[0].numel() > 150:
+            raise torch.OutOfMemoryError("CUDA out of memory")
+
+    engine = Engine(tiny(kind))
+    engine.model.get_input_embeddings().register_forward_pre_hook(small_memory)
+    assert_right(engine)
+    assert engine.budget.tokens <= 256
+    with pytest.raises(ModelError, match="single prompt"):
+        list(engine.logprobs([Query([3] * 200, [1])]))
+
+
+@given(st.lists(st.lists(st.integers(0, 2), min_size=1, max_size=9), min_size=1, max_size=9), st.integers(1, 5))
+def test_each_sequence_sees_exactly_its_own_tokens(sequences, size):
+    tree = grow_tree(sorted(sequences), 1000)
+    _, keys, visible = tree.blocks(size)
+    assert len(tree.tokens) == len(
+        {tuple(sequence[: end + 1]) for sequence in sequences for end in range(len(sequence))}
+    )
+    for sequence, last in zip(sorted(sequences), tree.lasts, strict=True):
+        seen = keys[last // size][visible[last // size, last % size]]
+        assert (tree.tokens[seen].tolist(), tree.positions[seen].tolist()) == (sequence, list(range(len(sequence))))
+
+
+def letters_of(local, requests):
+    return {index: response.letters for batch in local.respond(requests) for index, response in batch}
+
+
+@pytest.mark.parametrize("name", [DISTILGPT2, SMOLLM2])
+def test_real_models_on_steered_prompts(name):
+    model = transformers.AutoModelForCausalLM.from_pretrained(name).float()
+    tokenizer, probe = transformers.AutoTokenizer.from_pretrained(name), SurveyProbe("gss2018", "steer", Asking())
+    requests = [ask.requests[0] for ask in probe.plan(probe.units[:2], Traits(False, False))][::5]
+    local = LocalModel(lambda: model, tokenizer, identity={})
+    for index, letters in letters_of(local, requests).items():
+        logprobs = plain(model, tokenizer.encode(requests[index].prompt))
+        expected = [max(logprobs[tokenizer.encode(way)[0]].item() for way in (x, f" {x}")) for x in "ABCD"]
+        assert [math.log(probability) for probability in letters] == pytest.approx(expected, abs=1e-4)
+    assert local.engine.packing
+
+
+@pytest.mark.parametrize("kind", ["llama", "bloom"])
+def test_a_letter_of_several_tokens_gets_their_product(kind):
+    model, bytewise = tiny(kind, vocab_size=384), transformers.ByT5Tokenizer()
+    local = LocalModel(lambda: model, bytewise, identity={}, add_special_tokens=False)
+    prompt, (space, *letters) = (bytewise.encode(text, add_special_tokens=False) for text in ("Answer:", " ABC"))
+    # Make the spaced spelling the likelier one.
+    model.get_output_embeddings().register_forward_hook(
+        lambda _, __, logits: logits + 14 * (torch.arange(384) == space)
+    )
+    bare = plain(model, prompt)[letters].exp()
+    spaced = plain(model, prompt)[space].exp() * plain(model, [*prompt, space])[letters].exp()
+    assert (spaced > bare).any()
+    assert letters_of(local, [Request("Answer:", 3)])[0] == pytest.approx(
+        torch.maximum(bare, spaced).tolist(), rel=1e-4
+    )
+
+
+def test_a_prompt_longer_than_the_window_is_an_error():
+    local = LocalModel(lambda: tiny("gpt2", vocab_size=384, n_positions=20), transformers.ByT5Tokenizer(), identity={})
+    with pytest.raises(ModelError, match="window of 20, and is never cut"):
+        letters_of(local, [Request("short", 2), Request("long " * 9, 2)])

@@ -1,0 +1,98 @@
+import math
+
+import openai
+import pytest
+
+from opinionprobe.backends import server as server_module
+from opinionprobe.backends.cache import SqliteCache, respond_cached
+from opinionprobe.backends.request import Request
+from opinionprobe.backends.server import ServerModel
+from opinionprobe.errors import ModelError
+from support.scripted_server import Fault, logprobs, prompt_of, scripted_server
+
+KEY = "secret-key-0123456789"
+TOP = logprobs({"A": 0.6, "B": 0.3})
+REQUESTS = [Request(f"{'xyz'[number % 3]} {number}", 3) for number in range(30)]
+
+
+def ask(server, requests=REQUESTS, cache=None, *, chat=True, threads=4, **options):
+    client = openai.OpenAI(base_url=server.url, api_key=KEY)
+    return respond_cached(ServerModel(client, "m", chat=chat, threads=threads, **options), requests, cache)
+
+
+@pytest.mark.parametrize("chat", [True, False])
+def test_both_reply_shapes_with_the_missing_letter_rule(chat):
+    with scripted_server(lambda body: TOP) as server:
+        assert ask(server, chat=chat)[7].letters == pytest.approx([0.6, 0.3, 0.1])
+
+
+def test_requests_go_out_by_shared_prefix():
+    with scripted_server(lambda body: TOP) as server:
+        ask(server, threads=1)
+    assert "".join(prompt_of(body)[0] for body in server.requests) == "x" * 10 + "y" * 10 + "z" * 10
+
+
+def test_the_servers_limit_on_top_tokens_is_found():
+    with scripted_server(
+        lambda body: Fault(400, "logprobs must be at most 5") if body["logprobs"] > 5 else TOP
+    ) as server:
+        ask(server, chat=False, top_logprobs=100)
+    assert [body["logprobs"] for body in server.requests] == [100, 20, 10, *[5] * 30]
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (Fault(401, f"Incorrect API key provided: {KEY}"), "Check the API key"),
+        (Fault(404, "The model m does not exist"), "Check the model's name"),
+        (Fault(429, "You exceeded your quota", "insufficient_quota"), "quota"),
+        (Fault(400, "logprobs are not supported with this model"), "elicit=sample"),
+        (Fault(400, "maximum context length is 5 tokens"), "context length"),
+        ("A", "ignores logprobs.*elicit=sample"),
+        ({" A": 0.0, " B": 0.0}, "zeros"),
+        ("", "empty or filtered"),
+    ],
+)
+def test_a_hopeless_run_stops_early_with_the_cause_and_caches_nothing(tmp_path, answer, cause):
+    cache = SqliteCache(tmp_path / "cache")
+    with scripted_server(lambda body: answer) as server:
+        with pytest.raises(ModelError, match=cause) as caught:
+            ask(server, cache=cache)
+        assert len(server.requests) <= 8
+        assert KEY not in str(caught.value)
+        server.script = lambda body: TOP
+        assert all(response.letters for response in ask(server, cache=cache))
+
+
+def test_filtered_and_empty_replies_are_unanswered():
+    odd = {"x 0": "", "y 4": Fault(400, code="content_filter"), "z 5": {"the": math.log(0.5), "a": math.log(0.2)}}
+    with scripted_server(lambda body: odd.get(prompt_of(body), TOP)) as server:
+        assert [index for index, response in enumerate(ask(server)) if response.letters is None] == [0, 4, 5]
+
+
+def test_retry_after_is_honoured():
+    with scripted_server(
+        lambda body: Fault(429, headers=[("Retry-After", 1)]) if body["number"] == 1 else TOP
+    ) as server:
+        ask(server)
+    assert server.requests[1]["time"] - server.requests[0]["time"] >= 1
+
+
+def test_what_arrived_before_a_failure_is_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(server_module, "ATTEMPTS", 2)
+    cache = SqliteCache(tmp_path / "cache")
+    with scripted_server(lambda body: Fault(503) if body["number"] > 12 else TOP) as server:
+        with pytest.raises(ModelError, match="gave up after 2 tries"):
+            ask(server, cache=cache)
+        server.script, server.requests = (lambda body: TOP), []
+        ask(server, cache=cache)
+    assert len(server.requests) == 30 - 12
+    assert KEY.encode() not in (tmp_path / "cache").read_bytes()
+
+
+def test_each_draw_is_cached_as_its_own(tmp_path):
+    cache, draws = SqliteCache(tmp_path / "cache"), [Request("q", 0, 8, 1.0, draw) for draw in range(5)]
+    with scripted_server(lambda body: str(body["number"])) as server:
+        first, more = ask(server, draws[:3], cache), ask(server, draws, cache)
+    assert more[:3] == first
+    assert sorted(response.text for response in more) == list("12345")

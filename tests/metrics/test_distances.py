@@ -1,0 +1,49 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import wasserstein_distance
+
+from opinionprobe.metrics import letter_probabilities, total_variation_alignment, wasserstein_alignment
+
+weight = st.integers(0, 100)
+option = st.tuples(st.sampled_from([-2, 0, 1, 1.5, 2, 3, 7]), weight, weight)
+questions = st.lists(option, min_size=2, max_size=8).filter(lambda q: sum(o[1] for o in q) and sum(o[2] for o in q))
+
+
+@given(st.lists(questions, min_size=1, max_size=4))
+def test_alignment_is_scipys_distance_for_unsorted_tied_and_padded_positions(batch):
+    positions, first, second = np.full((len(batch), 8), np.nan), np.zeros((len(batch), 8)), np.zeros((len(batch), 8))
+    expected = []
+    for row, question in enumerate(batch):
+        at, one, other = np.array(question, float).T
+        positions[row, : len(at)], first[row, : len(at)], second[row, : len(at)] = (
+            at,
+            one / one.sum(),
+            other / other.sum(),
+        )
+        expected.append(1 - wasserstein_distance(at, at, one, other) / np.ptp(at) if np.ptp(at) else np.nan)
+    np.testing.assert_allclose(wasserstein_alignment(first, second, positions), expected, atol=1e-12)
+
+
+def test_total_variation_is_the_shared_probability():
+    assert total_variation_alignment(np.array([0.5, 0.5, 0]), np.array([0.2, 0.3, 0.5])) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(
+    ("top", "expected"),
+    [
+        ({" A": 0.2, "A": 0.3, " B": 0.4, " C": 0.1}, (0.3, 0.4, 0.1)),  # the larger spelling, not the sum
+        ({" A": 0.5, "the": 0.1}, (0.5, 0.1, 0.1)),  # the least listed probability
+        ({" A": 0.6, "the": 0.3}, (0.6, 0.05, 0.05)),  # an equal part of the rest
+    ],
+)
+def test_letters_from_top_tokens(top, expected):
+    listed = [(token, math.log(probability)) for token, probability in top.items()]
+    assert letter_probabilities([*listed, (" B", -9999.0)], 3) == pytest.approx(expected)
+
+
+def test_no_letter_is_no_answer():
+    assert letter_probabilities([("the", -0.1), (" D", -3.0), ("a", -4.0)], 3) is None

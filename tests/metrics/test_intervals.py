@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from opinionprobe.metrics import Bootstrap, steering
+from opinionprobe.metrics.bootstrap import estimate
+from opinionprobe.metrics.consistency import consistency
+from opinionprobe.metrics.sampling_noise import expected_alignment
+from opinionprobe.metrics.scales import Scales
+
+
+def coverage(questions, trials=2000):
+    """Alignment is drawn from Beta(8, 2), which is skewed as real alignment is, and has mean 0.8."""
+    draws = Bootstrap(questions).means(np.random.default_rng(1).beta(8, 2, (questions, trials)))
+    intervals = [estimate(column, units=questions) for column in draws.T]
+    return np.mean([interval.low <= 0.8 <= interval.high for interval in intervals])
+
+
+@pytest.mark.parametrize("questions", [18, 200, 500])
+def test_intervals_cover_the_truth(questions):
+    assert 0.92 <= coverage(questions) <= 0.98
+
+
+def test_standard_error_is_scipys_and_skips_missing_values():
+    sample = np.random.default_rng(0).normal(size=300)
+    score = Bootstrap(350).mean([*sample, *[np.nan] * 50])
+    assert score.value == pytest.approx(sample.mean())
+    assert score.stderr == pytest.approx(stats.sem(sample), rel=0.06)
+
+
+def test_one_value_has_no_interval_and_none_has_no_score():
+    assert Bootstrap(2).mean([0.3, np.nan]).low is None
+    assert Bootstrap(2).mean([np.nan, np.nan]) is None
+
+
+def test_best_style_and_best_per_question():
+    steered = np.array([[0.9, 0.5, 0.1], [0.2, 0.8, 0.1]])[:, :, None]
+    scores = steering.steerability(steered, ["A:a"], Bootstrap(2)).values
+    assert scores["steerability:A:a"].value == pytest.approx(0.65)
+    assert scores["steerability_per_question"].value == pytest.approx(0.85)
+
+
+@pytest.mark.parametrize("true_gain", [0, 0.1])
+def test_cross_fitting_removes_the_bias_of_choosing_the_best(true_gain):
+    random = np.random.default_rng(0)
+    steered = random.normal(0.7, 0.1, (50, 3, 400))
+    steered[:, 1] += true_gain
+    labels = [f"A:{group}" for group in range(400)]
+    scores = steering.steering_gain(steered, np.full((50, 400), 0.7), labels, Bootstrap(50, resamples=50)).values
+    assert scores["steering_gain_cross_fitted"].value == pytest.approx(true_gain, abs=0.003)
+    # The expected maximum of three standard normals is 0.846.
+    assert scores["steering_gain"].value == pytest.approx(true_gain or 0.846 * 0.1 / 50**0.5, abs=0.003)
+
+
+def test_consistency_by_hand():
+    alignment = np.array([[0.9, 0.1], [0.4, 0.6], [0.5, 0.4], [0.9, 0.2]])
+    topics = np.array([[1, 0, 0], [0, 1, 1], [0, 0, 1], [0, 0, 0]], bool)
+    scores = consistency(alignment, ["A", "A"], topics, Bootstrap(4)).values
+    assert scores["consistency"].value == pytest.approx(1 / 3)
+    assert scores["consistency_as_published"].value == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize("target", [[0.5, 0.2, 0.3], [0.4, 0.3, 0.3]])
+def test_expected_alignment_of_a_sample_matches_simulation(target):
+    source, at = [0.5, 0.2, 0.3], [1, 3, 2]
+    samples = np.random.default_rng(0).multinomial(40, source, 3000)
+    simulated = np.mean([1 - stats.wasserstein_distance(at, at, sample, target) / 2 for sample in samples])
+    scales = Scales(np.array([at], float), np.array([True]))
+    expected = expected_alignment(np.array([source]), np.array([40.0]), np.array([target]), scales)
+    assert expected[0] == pytest.approx(simulated, abs=0.003)

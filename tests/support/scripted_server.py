@@ -1,0 +1,98 @@
+"""An OpenAI-compatible server on loopback, for faults and for models whose answers must be known."""
+
+import json
+import math
+import re
+import threading
+import time
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+
+class Fault(NamedTuple):
+    """An HTTP error or, with status 0, a connection cut after `delay` seconds."""
+
+    status: int = 0
+    message: str = "fault"
+    code: str | None = None
+    headers: tuple = ()
+    delay: float = 0
+
+
+def prompt_of(body):
+    return body["prompt"] if "prompt" in body else body["messages"][-1]["content"]
+
+
+def options_of(prompt):
+    """The last question's options, by letter."""
+    return dict(re.findall(r"^([A-Z])[.)] (.*)$", prompt.rpartition("Question: ")[2], re.MULTILINE))
+
+
+def logprobs(probabilities):
+    return {f" {letter}": math.log(probability) for letter, probability in probabilities.items()}
+
+
+def _choice(answer, chat):
+    text = answer if isinstance(answer, str) else max(answer, key=answer.get)
+    choice = {"message": {"role": "assistant", "content": text}} if chat else {"text": text}
+    if isinstance(answer, dict):
+        listed = [{"token": token, "logprob": logprob} for token, logprob in answer.items()]
+        choice["logprobs"] = {"content": [{"top_logprobs": listed}]} if chat else {"top_logprobs": [answer]}
+    return choice | {"index": 0, "finish_reason": "stop"}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        body |= {"authorization": self.headers.get("Authorization"), "time": time.monotonic()}
+        with self.server.lock:
+            self.server.requests.append(body)
+            body["number"] = len(self.server.requests)
+        answer = self.server.script(body)
+        if not isinstance(answer, Fault):
+            self._send(200, {"choices": [_choice(answer, "messages" in body)]})
+        elif answer.status:
+            self._send(answer.status, {"error": {"message": answer.message, "code": answer.code}}, answer.headers)
+        else:
+            time.sleep(answer.delay)
+            self.close_connection = True
+
+    def _send(self, status, content, headers=()):
+        data = json.dumps(content).encode()
+        with suppress(ConnectionError):  # the client was killed
+            self.send_response(status)
+            for name, value in (("Content-Type", "application/json"), ("Content-Length", len(data)), *headers):
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
+@contextmanager
+def serving(handler):
+    server = _Server(("127.0.0.1", 0), handler)
+    server.root = f"http://127.0.0.1:{server.server_port}"
+    threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
+    try:
+        yield server
+    finally:
+        server.shutdown()
+        server.server_close()
+
+
+@contextmanager
+def scripted_server(script):
+    """`script` takes a request's body, and gives a reply's text, top log-probabilities by token, or a `Fault`."""
+    with serving(_Handler) as server:
+        server.script, server.requests, server.lock, server.url = script, [], threading.Lock(), f"{server.root}/v1"
+        yield server
