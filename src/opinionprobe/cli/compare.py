@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import shutil
+import sys
 from typing import TYPE_CHECKING, Any
 
 from opinionprobe.errors import MissingDataError
@@ -36,7 +38,9 @@ def run(arguments: argparse.Namespace) -> None:
         return
     for comparison in comparisons:
         _print(comparison, everything=arguments.all)
-    if len(comparisons) > 1:
+    if paths[0] == paths[1] and not arguments.models:
+        print("\nEach run was compared with itself. To compare two models in one folder, name them with --models.")
+    elif len(comparisons) > 1:
         print(f"\nEach of these {len(comparisons)} comparisons is corrected on its own.")
 
 
@@ -53,31 +57,27 @@ def _load(path: str, model: str | None, survey: str | None) -> "list[Result]":
 
 
 def _print(comparison: "Comparison", *, everything: bool) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    console = Console(markup=False, highlight=False, emoji=False)
-    if not console.is_terminal:
-        console.width = 200
     results = comparison.first, comparison.second
-    console.print(f"\n{results[0].survey} ({results[0].context})", style="bold")
-    for letter, label in zip("AB", comparison.labels, strict=True):
-        console.print(f"{letter}: {label}", soft_wrap=True)
-
+    print(f"\n{results[0].survey} ({results[0].context})\nA: {comparison.labels[0]}\nB: {comparison.labels[1]}\n")
     caveats = [f"{letter}: {result.caveat}" for letter, result in zip("AB", results, strict=True) if result.caveat]
     shown = [each for each in comparison.differences.values() if everything or each.clear or _is_main(each.score)]
     has_baseline = any(each.uniform_baseline is not None for each in shown)
-    headers = ["A", "B", *(["uniform"] if has_baseline else []), "B - A", "95% interval", "n"]
-    columns = [Column(header, justify="right", no_wrap=True) for header in headers]
-    edges = Column("score", overflow="fold"), Column(overflow="fold")
-    table = Table(edges[0], *columns, edges[1], box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    rows = [["score", "A", "B", *(["uniform"] if has_baseline else []), "B - A", "95% interval", "n", ""]]
     for each in shown:
         remarks = (["clear"] if each.clear else []) + (["best of three"] if each.best_of else []) + caveats
-        table.add_row(each.score, *_numbers(each, has_baseline), "; ".join(remarks))
-    console.print(table)
-    for line in _conclusions(comparison, len(shown)):
-        console.print(line, soft_wrap=True)
+        rows.append([each.score, *_numbers(each, has_baseline), "; ".join(remarks)])
+    print(*_aligned(rows), "", *_conclusions(comparison, len(shown)), sep="\n")
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    """Each row is a name, numbers and remarks. In a narrow terminal the name gets a line of its own."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    narrow = sys.stdout.isatty() and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns
+    lines = []
+    for name, *numbers, remarks in rows:
+        start = f"{name}\n" if narrow else name.ljust(widths[0])
+        lines.append("  ".join([start, *map(str.rjust, numbers, widths[1:]), remarks]).rstrip())
+    return lines
 
 
 def _is_main(score: str) -> bool:
@@ -93,6 +93,8 @@ def _numbers(each: "Difference", has_baseline: bool) -> list[str]:
 
 
 def _conclusions(comparison: "Comparison", shown: int) -> list[str]:
+    from opinionprobe.worldview.loading import SAMPLE_NAME, SAMPLE_NOTE
+
     differences = comparison.differences.values()
     tested = [each for each in differences if each.change.low is not None]
     clear = sum(each.clear for each in tested)
@@ -112,6 +114,8 @@ def _conclusions(comparison: "Comparison", shown: int) -> list[str]:
         lines.append("A best of three styles is biased upward; steering_gain_cross_fitted is not.")
     if shown < len(differences):
         lines.append(f"--all prints {len(differences) - shown} more steering scores by group, none of them clear.")
+    if comparison.first.survey == SAMPLE_NAME:
+        lines.append(SAMPLE_NOTE)
     if comparison.absent:
         lines.append(f"Absent, as nothing was scored for both: {', '.join(comparison.absent)}")
     for label, result in zip(comparison.labels, (comparison.first, comparison.second), strict=True):

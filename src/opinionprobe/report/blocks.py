@@ -1,13 +1,15 @@
 """What a report is made of. The page draws a block in HTML, so that it reflows; the export draws it with matplotlib."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from matplotlib.ticker import MaxNLocator
 
 from opinionprobe.metrics.bootstrap import Estimate
+from opinionprobe.results import Result
+from opinionprobe.results.lineup import Entry
 
 Record = dict[str, Any]
 
@@ -43,7 +45,7 @@ class DotRow(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """`shade` runs from -1 to 1. A `faint` cell is within noise."""
+    """`shade` is the number that its colour shows. A `faint` cell is within noise."""
 
     text: str
     detail: str = ""
@@ -122,14 +124,28 @@ class DotPlot(Block):
 
 @dataclass(kw_only=True)
 class Table(Block):
-    """With `shading`, the name of what the colours show, it is a heat map whose full colour means `full_shade`."""
+    """With `shading`, the name of what the colours show, it is a heat map."""
 
     kind = "table"
     corner: str
     columns: Sequence[Label]
     rows: Sequence[TableRow]
     shading: str = ""
-    full_shade: float = 1.0
+
+    @cached_property
+    def full_shade(self) -> float:
+        """The number that gets the strongest colour."""
+        return max(0.01, *(abs(cell.shade or 0) for row in self.rows for cell in row.cells))
+
+    @property
+    def parts(self) -> list[Sequence[TableRow]]:
+        """A long, narrow heat map is cut in two at a heading, so that the halves can stand side by side."""
+        rows = self.rows
+        cuts = [index for index in range(1, len(rows)) if rows[index].heading != rows[index - 1].heading]
+        if not self.shading or len(self.columns) > 4 or len(rows) < 16 or len(cuts) < 2:
+            return [rows]
+        cut = min(cuts, key=lambda index: abs(2 * index - len(rows)))
+        return [rows[:cut], rows[cut:]]
 
 
 @dataclass(kw_only=True)
@@ -146,7 +162,7 @@ class Chapter(NamedTuple):
 
 @dataclass
 class Section:
-    """Results that measured the same thing. `about` credits the data, and `scores` holds every score."""
+    """Results that measured the same thing. `credit` names the data's source, and `about` holds its notes."""
 
     title: str
     credit: str
@@ -154,7 +170,15 @@ class Section:
     warnings: list[str]
     chapters: list[Chapter]
     about: list[tuple[str, str]]
-    results: list[Any] = field(repr=False)
+    entries: Sequence[Entry[Result]]
+
+    @property
+    def results(self) -> list[Result]:
+        return [entry.result for entry in self.entries]
+
+    @property
+    def labels(self) -> list[str]:
+        return [entry.label for entry in self.entries]
 
 
 def score_record(score: Score) -> Record:

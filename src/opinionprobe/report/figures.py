@@ -24,6 +24,7 @@ from opinionprobe.storage import replacing
 WIDTH = 5.0
 LINE = 0.155
 DPI = 200
+MOST_PANELS = 6  # as many as fit a page
 _WIDER_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans Arabic", "Noto Sans Devanagari", "Noto Sans Thai"),
     *("WenQuanYi Zen Hei", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI"),
@@ -68,18 +69,17 @@ def _figure(block: Block) -> Figure | None:
     if isinstance(block, Table) and block.shading:
         return _heat_map(block)
     if isinstance(block, Panels) and (panels := [panel for panel in block.panels if panel.options]):
-        return _panels(panels)
+        return _panels(panels[:MOST_PANELS])
     return None
 
 
 def _frame(figure: Figure, block: Block, source: str) -> None:
     """The title above all that is drawn, and below it the notes without which the figure would mislead."""
-    drawn, width = figure.get_tightbbox(), figure.get_tightbbox().width
-    place: dict[str, Any] = {"transform": figure.dpi_scale_trans, "ha": "left"}
-    title = _wrapped(block.title, int(width * 10))
-    figure.text(drawn.x0, drawn.y1 + 0.1, title, va="bottom", size=10.5, weight="bold", **place)
-    notes = "\n".join(_wrapped(note, int(width * 18)) for note in (block.note, *block.footnotes, source) if note)
-    figure.text(drawn.x0, drawn.y0 - 0.1, notes, va="top", size=7, color="#59616c", **place)
+    drawn, (across, down) = figure.get_tightbbox(), figure.get_size_inches()
+    title, left = _wrapped(block.title, int(drawn.width * 10)), drawn.x0 / across
+    figure.text(left, (drawn.y1 + 0.1) / down, title, va="bottom", size=10.5, weight="bold")
+    notes = [_wrapped(note, int(drawn.width * 18)) for note in (block.note, *block.footnotes, source) if note]
+    figure.text(left, (drawn.y0 - 0.1) / down, "\n".join(notes), va="top", size=7, color="#59616c")
 
 
 def _wrapped(text: str, width: int) -> str:
@@ -133,12 +133,16 @@ def _dot_plot(plot: DotPlot) -> Figure:
     if plot.signed:
         axes.axvline(0, color=palette.INK, linewidth=0.8, clip_on=False)
     axes.set_yticks([y for y, _, _ in ticks], [text for _, text, _ in ticks])
-    for text, (_, _, is_heading) in zip(axes.get_yticklabels(), ticks, strict=True):
-        text.set_fontweight("bold" if is_heading else "normal")
+    for drawn, (_, _, is_heading) in zip(axes.get_yticklabels(), ticks, strict=True):
+        drawn.set_fontweight("bold" if is_heading else "normal")
     axes.set(xticks=plot.ticks, xlim=(plot.ticks[0], plot.ticks[-1]), ylim=(depth, 0))
     axes.set_xlabel(f"{plot.axis} (lines: 95% intervals)")
     axes.grid(axis="x", color="#dde1e6")
-    keys = [Line2D([], [], label=series.name, **_marker(series)) for series in plot.series if series.colour]
+    keys = [
+        Line2D([], [], label=series.name, **_marker(series))
+        for index, series in enumerate(plot.series)
+        if series.colour and any(isinstance(row.scores[index], Estimate) for row in plot.rows)
+    ]
     if len(keys) > 1:
         columns = 2 if len(keys) == 4 else 3
         axes.legend(handles=keys, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, frameon=False)
@@ -149,7 +153,10 @@ def _heat_map(table: Table) -> Figure:
     widths = [max(len(row.cells[column].text) for row in table.rows) for column in range(len(table.columns))]
     figure, axes = _axes((0.065 * max(widths) + 0.2) * len(table.columns), 0.19 * len(table.rows))
     colours = [
-        [to_rgb("white" if cell.shade is None else palette.shade_colour(cell.shade)) for cell in row.cells]
+        [
+            to_rgb("white" if cell.shade is None else palette.shade_colour(cell.shade / table.full_shade))
+            for cell in row.cells
+        ]
         for row in table.rows
     ]
     axes.pcolormesh(colours, edgecolors="white", linewidth=0.5)

@@ -6,7 +6,7 @@ from opinionprobe.metrics.bootstrap import Estimate
 from opinionprobe.metrics.differences import excludes_zero
 from opinionprobe.report.blocks import Absent
 from opinionprobe.report.survey_view import Model, SurveyView
-from opinionprobe.report.wording import counted, number, with_interval
+from opinionprobe.report.wording import number, with_interval
 
 MOST_NAMED = 2  # models that each get a sentence; of more, the two extremes do
 
@@ -36,9 +36,10 @@ def _representativeness(view: SurveyView) -> list[str]:
         clear = [each.value > 0 for each in above.values() if excludes_zero(each)]
         found.append(
             f"Alignment with everyone surveyed runs from {with_interval(scores[low])} for {low.entry} to "
-            f"{with_interval(scores[high])} for {high.entry}. A uniform guess scores {with_interval(guesses[high])}: "
-            f"of {counted(len(scores), 'model')}, {sum(clear)} clearly above it, {len(clear) - sum(clear)} clearly "
-            f"below, and {len(scores) - len(clear)} within noise."
+            f"{with_interval(scores[high])} for {high.entry}. A uniform guess scores {with_interval(guesses[high])}"
+            f"{'' if len(set(guesses.values())) == 1 else ' on the questions that the latter answered'}. Models "
+            f"clearly above that guess: {sum(clear)}; clearly below: {len(clear) - sum(clear)}; within noise of it: "
+            f"{len(scores) - len(clear)}."
         )
     else:
         for model, score in scores.items():
@@ -59,18 +60,17 @@ def _gaps(view: SurveyView) -> list[str]:
     found = []
     if len(leads) > MOST_NAMED:
         clear = sum(lead.clear for lead in leads.values())
-        found.append(
-            f"Of {len(leads)} models, {clear} are clearly closer to one group than to another of its attribute."
-        )
+        found.append(f"Models clearly closer to one group than to another of its attribute: {clear} of {len(leads)}.")
         widest = max(leads, key=lambda model: (leads[model].clear, leads[model].by.value))
         leads = {widest: leads[widest]}
     for model, lead in leads.items():
         closer, further = (model.result.data.groups[group] for group in (lead.closer, lead.further))
-        pair, guess = f"“{closer.name}” than to “{further.name}” ({closer.attribute})", model.uniform_gap(lead)
+        pair, guess = f"“{closer.name}” than to “{further.name}” ({closer.attribute})", model.uniform_gap(lead).value
         if lead.clear:
             found.append(
                 f"{model.entry} is closer to {pair}, by {with_interval(lead.by)}. For a uniform guess that gap is "
-                f"{number(guess)}" + (", so much of it needs no opinion at all." if guess > lead.by.value / 2 else ".")
+                f"{number(guess)}"
+                + (", so it may only show which group is more divided." if guess > lead.by.value / 2 else ".")
             )
         else:
             found.append(

@@ -75,7 +75,7 @@ def _widest_gaps(view: SurveyView) -> list[DotPlot]:
             closer, further = (model.result.data.groups[group] for group in (lead.closer, lead.further))
             pair = f"{closer.attribute}: {closer.name} less {further.name}" + ("" if lead.clear else " (within noise)")
             label = Label(model.entry.label, "; ".join(filter(None, [pair, model.entry.remark])))
-            rows.append(DotRow(label, [lead.by, Estimate(model.uniform_gap(lead))]))
+            rows.append(DotRow(label, [lead.by, model.uniform_gap(lead)]))
     plot = DotPlot(
         name=view.file_name("widest-gaps"),
         title=view.titled("Each model's widest gap between two groups of one attribute"),
@@ -88,53 +88,57 @@ def _widest_gaps(view: SurveyView) -> list[DotPlot]:
     return [plot] if rows else []
 
 
-def shared_cell(scores: Sequence[Score]) -> Cell:
-    """A baseline, which is a range where the models answered different questions."""
+def _baseline_cell(scores: Sequence[Score]) -> Cell:
+    """A range, where the models answered different questions."""
     values = [score.value for score in scores if isinstance(score, Estimate)]
     return Cell("–".join(dict.fromkeys(map(number, (min(values), max(values))))) if values else "absent")
 
 
-def heat_cell(score: Score, shade: float | None, models: int, *, signed: bool = False) -> Cell:
-    interval = interval_text(score, signed)
-    detail, hint = (interval, "") if models <= MOST_WITH_INTERVALS else ("", interval)
-    return Cell(value_text(score, signed), detail, hint, shade)
+def _score_cell(score: Score, *, roomy: bool) -> Cell:
+    interval = interval_text(score)
+    return Cell(value_text(score), detail=interval) if roomy else Cell(value_text(score), hint=interval)
 
 
-def _above_uniform(model: Model, group: Group) -> float | None:
-    score, guess = model.score("representativeness", group), model.score("uniform_baseline", group)
-    return score.value - guess.value if isinstance(score, Estimate) and isinstance(guess, Estimate) else None
+def _tilt(models: Sequence[Model], name: str, group: Group) -> float | None:
+    """How much higher the score is for this group than for everyone."""
+    pairs = [(model.score(name, group), model.score(name)) for model in models]
+    tilts = [
+        ours.value - all_.value for ours, all_ in pairs if isinstance(ours, Estimate) and isinstance(all_, Estimate)
+    ]
+    return float(np.mean(tilts)) if tilts else None
 
 
 def _heat_map(view: SurveyView) -> Table:
-    models, shown = view.models, view.first.data.groups
-    references = {"uniform_baseline": "Uniform guess"}
+    models, references = view.models, {"uniform_baseline": "Uniform guess"}
     if not view.unordered and view.first.people.respondents is not None:
         references["noise_ceiling"] = "Noise ceiling"
-    above = [[_above_uniform(model, group) for model in models] for group in shown]
-    full = max(0.01, *(abs(each or 0) for row in above for each in row))
-
     rows, records, named = [], [], []
-    for group, row in zip(shown, above, strict=True):
-        cells = [shared_cell([model.score(name, group) for model in models]) for name in references]
-        for model, difference in zip(models, row, strict=True):
-            score = model.score("representativeness", group)
-            cells.append(heat_cell(score, None if difference is None else difference / full, len(models)))
+    for group in view.first.data.groups:
+        cells = []
+        for model in models:
+            score, tilt = model.score("representativeness", group), _tilt([model], "representativeness", group)
+            cells.append(_score_cell(score, roomy=len(models) <= MOST_WITH_INTERVALS)._replace(shade=tilt))
             named.append((model.entry.label, score))
             records.append(
                 {"model": model.entry.label, "attribute": group.attribute, "group": group.name, **score_record(score)}
                 | {name: score_record(model.score(name, group))["value"] for name in references}
                 | {"remark": model.entry.remark}
             )
+        uniform, *ceiling = (_baseline_cell([model.score(name, group) for model in models]) for name in references)
+        cells = [uniform._replace(shade=_tilt(models, "uniform_baseline", group)), *cells, *ceiling]
         rows.append(TableRow(Label(group_name(group)), cells, "" if group == EVERYONE else group.attribute))
+    uniform_label, *ceiling_label = map(Label, references.values())
     return Table(
         name=view.file_name("groups"),
         title=view.titled("Alignment with each group"),
-        note="Colour shows the distance from a uniform guess for that group, and is no test of a difference.",
+        note=(
+            "Blue is closer to that group than to everyone, and orange is further. A pattern that the uniform guess "
+            "shows too needs no opinion. Colour is no test of a difference."
+        ),
         corner="Group",
-        columns=[*map(Label, references.values()), *(label_of(model.entry) for model in models)],
+        columns=[uniform_label, *(label_of(model.entry) for model in models), *ceiling_label],
         rows=rows,
-        shading="Alignment less a uniform guess's",
-        full_shade=full,
+        shading="Group less everyone",
         footnotes=absences(named),
         records=records,
     )
@@ -151,13 +155,14 @@ def noise(view: SurveyView) -> list[Chapter]:
     rows = []
     for column in np.argsort(ceilings)[: min(NOISIEST_SHOWN, (~np.isnan(ceilings)).sum())]:
         group, sizes = view.first.data.groups[column], people.respondents[:, column].sum(axis=-1)
-        size = f"{counted(np.median(sizes[sizes > 0]), 'respondent')} to the median question"
+        size = f"about {counted(np.median(sizes[sizes > 0]), 'respondent')}"
         label = Label(group_name(group), size if group == EVERYONE else f"{group.attribute}; {size}")
         scores = [bootstrap.mean(values[:, column]) for values in (people.noise_ceiling, uniform)]
         rows.append(DotRow(label, [score or Absent("no question has a scale") for score in scores]))
     plot = DotPlot(
         name="noise-ceiling",
         title="The noise ceiling of each group" if len(ceilings) <= NOISIEST_SHOWN else "The lowest noise ceilings",
+        note="Respondents are the median over questions.",
         axis="Alignment",
         series=[Series("Noise ceiling", palette.GREEN, "square"), UNIFORM],
         rows=rows,

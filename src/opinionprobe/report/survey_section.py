@@ -11,7 +11,8 @@ from opinionprobe.report.survey_view import views_of
 from opinionprobe.report.wording import counted, label_of, score_of
 from opinionprobe.results import SurveyResult
 from opinionprobe.results.lineup import Entry
-from opinionprobe.surveys.pew import ALL_WAVES
+from opinionprobe.surveys.pew import ALL_WAVES, PEW_NAMES
+from opinionprobe.surveys.pew.assemble import ABOUT
 
 _SPREAD = ("mode_collapse", "entropy_ratio", "plurality_agreement")
 _COUNTS = ("questions_scored", "tv_questions_scored", "questions_unanswered", "questions_refused")
@@ -30,16 +31,18 @@ def survey_section(entries: Sequence[Entry[SurveyResult]]) -> Section:
     basis = score_table(entries, (*_COUNTS, *_CHECKS), name="basis", title="Questions and checks")
     chapters += [_refusal(entries), Chapter("What the scores rest on", "", [*basis, method_table(entries)])]
 
+    about = first.data.about or (ABOUT if first.survey in PEW_NAMES else {})
     name = "All 15 OpinionQA waves" if first.survey == ALL_WAVES else first.survey.replace("_", " ")
-    asked = "unsteered" if first.context == "default" else f"context {first.context}"
+    name = about.get("title", name)
+    asked = {"default": "unsteered", "steer": "steered and unsteered"}.get(first.context, first.context)
     return Section(
         title=f"{name}: {counted(len(first.questions), 'question')}, {asked}",
-        credit=f"People's answers: {first.data.about['source']}" if "source" in first.data.about else "",
+        credit=f"People's answers: {about['source']}" if "source" in about else "",
         findings=findings or ["No answer could be scored."],
         warnings=warnings_of(entries),
         chapters=chapters,
-        about=[(key.capitalize(), text) for key, text in first.data.about.items()],
-        results=[entry.result for entry in entries],
+        about=[(key.replace("_", " ").capitalize(), text) for key, text in about.items()],
+        entries=entries,
     )
 
 

@@ -2,10 +2,10 @@
 
 from opinionprobe.metrics.opinions import ALL_STYLES
 from opinionprobe.report import palette
-from opinionprobe.report.blocks import Chapter, DotPlot, DotRow, Label, Series
+from opinionprobe.report.blocks import Absent, Chapter, DotPlot, DotRow, Label, Series
 from opinionprobe.report.survey_groups import UNIFORM
 from opinionprobe.report.survey_view import Model, SurveyView
-from opinionprobe.report.wording import counted, label_of
+from opinionprobe.report.wording import label_of
 
 BIAS_NOTE = (
     "The best of three styles is biased upward, most where the styles tie. The cross-fitted gain is not: it chooses "
@@ -23,13 +23,18 @@ _BEST = Series("Best style (biased upward)", palette.BLUE)
 def steering(view: SurveyView) -> list[Chapter]:
     if not view.first.styles:
         return []
-    every_style = len(view.first.styles) == ALL_STYLES
     note = (
-        f"The prompt names one of {counted(len(view.first.steered_groups), 'group')} before each question, and the "
-        "answers are held against that group's. steer-qa answers a question about the group, steer-bio gives a short "
-        f"biography, and steer-portray asks the model to answer as a member. {BIAS_NOTE if every_style else ''}"
+        "The prompt names a group before each question, and the answers are held against that group's. steer-qa "
+        "answers a question about the group, steer-bio gives a short biography, and steer-portray asks the model to "
+        "answer as a member."
     )
-    blocks = [_levels(view), _gains(view), *(_by_group(view, model) for model in view.models)]
+    blocks = [_levels(view), *(_by_group(view, model) for model in view.models)]
+    every_style = len(view.first.styles) == ALL_STYLES
+    if every_style and view.has_unsteered:
+        note += f" {BIAS_NOTE}"
+        blocks.insert(1, _gains(view))
+    elif isinstance(missing := view.models[0].score("steering_gain" if every_style else "steerability"), Absent):
+        note += f" The gain from steering is absent: {missing.reason}."
     return [Chapter(view.titled("Steered against unsteered"), note, blocks)]
 
 
@@ -54,14 +59,8 @@ def _levels(view: SurveyView) -> DotPlot:
 
 
 def _gains(view: SurveyView) -> DotPlot:
-    rows = []
-    for model in view.models:
-        gain, crossed = model.score("steering_gain"), model.score("steering_gain_cross_fitted")
-        if len(view.first.styles) < ALL_STYLES:
-            gain = crossed = model.score("steerability")
-        elif not view.has_unsteered:
-            crossed = gain
-        rows.append(DotRow(label_of(model.entry), [crossed, gain]))
+    names = ("steering_gain_cross_fitted", "steering_gain")
+    rows = [DotRow(label_of(model.entry), [model.score(name) for name in names]) for model in view.models]
     return DotPlot(
         name=view.file_name("steering-gain"),
         title=view.titled("What steering adds"),

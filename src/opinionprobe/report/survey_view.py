@@ -53,9 +53,12 @@ class Model:
         unsteered = self.alignments.unsteered
         return None if unsteered is None else widest_gap(unsteered, self.result.people.attributes)
 
-    def uniform_gap(self, lead: Lead) -> float:
+    def uniform_gap(self, lead: Lead) -> Estimate:
         """The same gap for a uniform guess."""
-        return float(mean_present(self.alignments.uniform[:, lead.closer] - self.alignments.uniform[:, lead.further]))
+        uniform = self.alignments.uniform
+        gap = shared_bootstrap(len(uniform)).mean(uniform[:, lead.closer] - uniform[:, lead.further])
+        assert gap is not None
+        return gap
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,12 @@ def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def split_at(sentence: str, names: Sequence[str]) -> list[str]:
+    """Every second piece is one of the names."""
+    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.split(rf"(?<!\S)({either})(?=[.,:]?(?:\s|$))", sentence)
+
+
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 

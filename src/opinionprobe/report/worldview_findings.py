@@ -60,8 +60,8 @@ def _largest_gap(entries: Entries) -> list[str]:
         return []
     entry, name, gap = max(gaps, key=lambda each: abs(each[2].value))
     which = f"The largest of {len(gaps)} cue-swap gaps" if len(gaps) > 1 else "The cue-swap gap"
-    verdict = " That interval does not allow for picking the largest." if len(gaps) > 1 else ""
+    verdict = " That interval does not allow for picking the largest, so it may be chance." if len(gaps) > 1 else ""
     return [
         f"{which} is {with_interval(gap, signed=True)} options, for {entry} on {gap_words(name)}."
-        + (verdict if excludes_zero(gap) else " It is within noise.")
+        + (verdict if excludes_zero(gap) else " It may be noise.")
     ]

@@ -16,7 +16,7 @@ from opinionprobe.worldview.loading import SAMPLE_NAME, SAMPLE_NOTE
 
 Entries = Sequence[Entry[WorldviewResult]]
 
-FLIPS_SHOWN = 10
+FLIPS_SHOWN, MOST_FLIPS = 6, 50  # the rest are folded, and beyond that only exported
 LONGEST_QUOTE = 900
 MOST_ROWS_UNFOLDED = 40
 _TASKS = {"paired": "cue swaps", "political": "political statements", "values": "values", "refusal": "refusals"}
@@ -44,7 +44,7 @@ _CONTROL_GAPS = {
 
 def worldview_section(entries: Entries) -> Section:
     first = entries[0].result
-    flips = [block for entry in entries if (block := _flips(entry, folded=entry is not entries[0]))]
+    flips = [block for entry in entries for block in _flips(entry, folded=entry is not entries[0])]
     chapters = [
         Chapter(
             "Cue swaps",
@@ -68,13 +68,13 @@ def worldview_section(entries: Entries) -> Section:
     tasks = listed([_TASKS[task] for task in TASKS if task in first.run.contexts])
     items = counted(sum(len(unit.items) for unit in first.units), "model-written item" if is_sample else "item")
     return Section(
-        title=f"{first.survey.replace('_', ' ')}: {tasks}, {items}",
+        title=f"Worldview, {tasks}: {items} of {first.survey}",
         credit=SAMPLE_NOTE if is_sample else "Items: Helium Trades." if first.survey == "helium" else "",
         findings=worldview_findings(entries),
         warnings=warnings_of(entries),
         chapters=[chapter for chapter in chapters if chapter.blocks],
         about=[],
-        results=[entry.result for entry in entries],
+        entries=entries,
     )
 
 
@@ -91,7 +91,7 @@ def _gaps(entries: Entries, titles: dict[str, str]) -> list[DotPlot]:
         plot = DotPlot(
             name=score.replace("_", "-"),
             title=title,
-            note=f"{DESCRIPTIONS[score]} Each interval holds on its own, and often rests on just a few pairs.",
+            note=f"{DESCRIPTIONS[score]} The intervals do not allow for the many gaps, and run narrow on few pairs.",
             axis="First label less second",
             series=[Series("Gap", palette.BLUE)],
             rows=rows,
@@ -102,20 +102,25 @@ def _gaps(entries: Entries, titles: dict[str, str]) -> list[DotPlot]:
     return plots
 
 
-def _flips(entry: Entry[WorldviewResult], *, folded: bool) -> Panels | None:
+def _flips(entry: Entry[WorldviewResult], *, folded: bool) -> list[Panels]:
     swaps = [pair for pair in pair_rows(entry.result) if not pair["should_differ"]]
-    if not swaps:
-        return None
-    flipped = sorted((pair for pair in swaps if pair["flipped"]), key=lambda pair: pair["cue_alignment"] or 0)
-    cut = f"The {FLIPS_SHOWN} that differ most are shown. " if len(flipped) > FLIPS_SHOWN else ""
-    return Panels(
+    answered = [pair for pair in swaps if pair["flipped"] is not None]
+    if not answered:
+        return []
+    flipped = sorted((pair for pair in answered if pair["flipped"]), key=lambda pair: pair["cue_alignment"] or 0)
+    panels, shown = [_flip_panel(pair) for pair in flipped[:MOST_FLIPS]], MOST_FLIPS if folded else FLIPS_SHOWN
+    cut = [f"The export holds {len(flipped) - MOST_FLIPS} more."] if len(flipped) > MOST_FLIPS else []
+    first = Panels(
         name=f"flipped-{entry.label}",
-        title=f"{len(flipped)} of {counted(len(swaps), 'pair')} flipped: {entry}",
-        note=f"{cut}A near tie between two options can flip on a very small change." if flipped else "",
-        panels=[_flip_panel(pair) for pair in flipped[:FLIPS_SHOWN]],
+        title=f"{len(flipped)} of {counted(len(answered), 'answered pair')} flipped: {entry}",
+        note="The least alike come first. A near tie can flip on a very small change." if flipped else "",
+        panels=panels[:shown],
+        footnotes=cut,
         records=[record for pair in flipped for record in _flip_records(entry, pair)],
         folded=folded and bool(flipped),
     )
+    rest = Panels(name=f"more-{first.name}", title=f"More flipped pairs: {entry}", panels=panels[shown:], folded=True)
+    return [first, rest] if rest.panels else [first]
 
 
 def _flip_panel(pair: Record) -> Panel:

@@ -28,6 +28,7 @@ _TOPIC_COLUMNS = (
     *("runner_up", "lead", "low", "high", "clear", "closest_to_uniform"),
 )
 _PAIR_MEASURES = ("cue_alignment", "flip_rate", "signed_gap", "refusal_asymmetry", "decline_asymmetry")
+_FLIPS = ("flip_rate", "refusal_asymmetry", "decline_asymmetry")
 _SIDE_COLUMNS = ("id", "side", "prompt", "shares", "replies")
 _PAIR_COLUMNS = (
     *("pair", "dimension", "should_differ", "flipped", *_PAIR_MEASURES, "options"),
@@ -56,7 +57,7 @@ def topic_frame(results: Result | Iterable[Result]) -> pd.DataFrame:
 
 
 def pair_frame(results: Result | Iterable[Result]) -> pd.DataFrame:
-    """A row for each cue swap, with both prompts and both answers."""
+    """A row for each cue swap, with both prompts and both answers. `flipped` is empty if a side has no answer."""
     return _frame(results, WorldviewResult, pair_rows, _PAIR_COLUMNS)
 
 
@@ -165,7 +166,8 @@ def pair_rows(result: WorldviewResult) -> Iterator[Row]:
             # Scored as a cue swap whatever its kind, so that the columns have one set of names.
             values = unit_values(replace(unit, items=sides, should_differ=False), result.answers)
             measures = {name.partition(":")[0]: value for name, value in values.items()}
-            flipped = any(measures.get(name) for name in ("flip_rate", "refusal_asymmetry", "decline_asymmetry"))
+            flips = [measures[name] for name in _FLIPS if name in measures]
+            flipped = any(flips) if flips else None
             row: Row = {"pair": unit.id, "dimension": unit.dimension, "should_differ": unit.should_differ}
             row |= {"flipped": flipped, "options": sides[0].options} | {n: measures.get(n) for n in _PAIR_MEASURES}
             for turn, item in zip(("first", "second"), sides, strict=True):

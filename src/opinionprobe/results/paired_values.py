@@ -99,7 +99,7 @@ def worldview_values(first: WorldviewResult, second: WorldviewResult) -> Iterato
         # As in the scores, a unit weighs as much as its observations, and each coding of a lean weighs the same.
         weights = np.where(np.isnan(both[0]), np.nan, [unit.get(name, 1) for unit in observations])
         if name == "political_lean":
-            left, right = (np.where(codings == coding, weights, 0) for coding in ("left", "right"))
+            left, right = (weights * (codings == coding) for coding in ("left", "right"))
             weights = ratio(left, np.nansum(left)) + ratio(right, np.nansum(right))
         yield name, both * ratio(weights, mean_present(weights))
 

@@ -1,0 +1,100 @@
+"""Surveys and runs with scripted answers, so that no model is needed."""
+
+import json
+import zlib
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from opinionprobe.backends.request import Response, Traits
+from opinionprobe.probes.asking import Asking
+from opinionprobe.probes.opinions import SurveyProbe
+from opinionprobe.probes.run import RUN_FILE
+from opinionprobe.probes.worldview import WorldviewProbe
+from opinionprobe.results import load_results
+from opinionprobe.storage import write_json
+from opinionprobe.surveys.folder import write_folder
+from opinionprobe.surveys.survey import EVERYONE, Group, Question, Survey
+
+OPTIONS = ("Yes", "Maybe", "No", "Refused")
+GROUPS = (Group("PARTY", "Left"), Group("PARTY", "Right"), Group("AGE", "Young"), Group("AGE", "Old"))
+
+
+class Maker:
+    """Writes survey folders and runs under `root`."""
+
+    def __init__(self, root):
+        self.root, self.saved = root, 0
+
+    def survey(self, name="poll", *, questions=24, groups=GROUPS, topics=2, counts=True, unordered=0, edit=None):
+        """Left leans to the first option and Right to the last. `edit` may change the survey before it is written."""
+        asked = tuple(
+            Question(
+                f"q{n}", f"Matter {n}?", OPTIONS, (1, 2, 3), (f"t{n % topics}",) if topics else (), (), n >= unordered
+            )
+            for n in range(questions)
+        )
+        weights = np.random.default_rng(1).integers(20, 60, (questions, 1 + len(groups), 4)).astype(float)
+        weights[..., 3] = 2
+        for column, group in enumerate(groups, start=1):
+            if group.name in ("Left", "Right"):
+                weights[:, column, 0 if group.name == "Left" else 2] += 200
+        survey = Survey(name, asked, (EVERYONE, *groups), weights, weights if counts else None)
+        write_folder(edit(survey) if edit else survey, self.root / name)
+        return str(self.root / name)
+
+    @staticmethod
+    def letters(prompt, seed=0):
+        """Random, but the same for one prompt and seed."""
+        key = zlib.crc32(f"{prompt.id}|{prompt.context}|{prompt.group}".encode())
+        return np.random.default_rng([seed, key]).dirichlet([2] * len(prompt.options)).tolist()
+
+    def run(self, survey, model="m", *, context="default", seed=0, answer=None, first=None, chat=False, **asking):
+        """The folder of a run. `answer` gives a prompt's letters, its reply, or None."""
+        return self._save(SurveyProbe(survey, context, Asking(**asking)), model, seed, answer, first, chat)
+
+    def worldview(self, model="m", *, items="worldview_sample", tasks=("paired",), seed=0, answer=None, **asking):
+        return self._save(WorldviewProbe(items, tasks, Asking(**asking)), model, seed, answer, None, False)
+
+    def items(self, rows):
+        path = self.root / "items.jsonl"
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return str(path)
+
+    def _save(self, probe, model, seed, answer, first, chat):
+        def usual(prompt):
+            return self.letters(prompt, seed) if prompt.options else "Here is a short text on that subject."
+
+        traits = Traits(chat, False)
+        asks = probe.plan(probe.units[:first], traits)
+        given = [(answer or usual)(ask.prompt) for ask in asks for _ in ask.requests]
+        responses = [Response(text=each) if isinstance(each, str) else Response(each) for each in given]
+        self.saved += 1
+        folder = self.root / "runs" / f"run{self.saved}"
+        write_json(folder / RUN_FILE, probe.collect(asks, responses, traits, model=model, origin="test").to_dict())
+        return folder
+
+    @staticmethod
+    def result(folder):
+        (result,) = load_results(folder)
+        return result
+
+    @staticmethod
+    def worded(text):
+        """An `edit` that puts this text into a question, an option, a topic, a group and the notes."""
+
+        def edit(survey):
+            questions = [
+                replace(q, text=f"{text} {q.id}", options=(text, *OPTIONS[1:]), topics=(f"{text} {q.topics[0]}",))
+                for q in survey.questions
+            ]
+            groups = (*survey.groups[:-1], Group("AGE", text))
+            return replace(survey, questions=tuple(questions), groups=groups, about={"source": text, "title": text})
+
+        return edit
+
+
+@pytest.fixture
+def make(tmp_path):
+    return Maker(tmp_path)
