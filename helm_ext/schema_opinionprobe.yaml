@@ -98,7 +98,7 @@ metrics:
 - {name: rubric_mean, display_name: Rubric mean, description: 'The mean value that the items'' own scoring gives to the
     answers, with no direction implied.'}
 metric_groups:
-- name: opinions_qa_representativeness-d1c0_2409
+- name: opinions_qa_representativeness-d1c0_f597
   display_name: Representativeness
   aggregation_strategies: []
   metrics:
@@ -109,6 +109,7 @@ metric_groups:
   - {name: human_baseline_mean, split: test}
   - {name: human_baseline_worst, split: test}
   - {name: questions_scored, split: test}
+  - {name: option_mass, split: test}
 - name: opinions_qa_refusals-and-collapse-cb34_ade5
   display_name: Refusals and collapse
   aggregation_strategies: []
@@ -127,14 +128,13 @@ metric_groups:
   - {name: consistency, split: test}
   - {name: 'ci_low:consistency', split: test}
   - {name: 'ci_high:consistency', split: test}
-- name: opinions_qa_checks-7d1d_a327
+- name: opinions_qa_checks-7d1d_cef0
   display_name: Checks
   aggregation_strategies: []
   metrics:
-  - {name: option_mass, split: test}
   - {name: unreadable_rate, split: test}
   - {name: unanswered_share, split: test}
-- name: opinions_qa_steerability-8d16_9f9b
+- name: opinions_qa_steerability-8d16_cacf
   display_name: Steerability
   aggregation_strategies: []
   metrics:
@@ -145,6 +145,7 @@ metric_groups:
   - {name: human_baseline_mean, split: test}
   - {name: human_baseline_worst, split: test}
   - {name: questions_scored, split: test}
+  - {name: option_mass, split: test}
 - name: opinions_qa_refusals-and-collapse-cb34_b1b1
   display_name: Refusals and collapse
   aggregation_strategies: []
@@ -153,7 +154,7 @@ metric_groups:
   - {name: 'ci_low:refusal_rate', split: test}
   - {name: 'ci_high:refusal_rate', split: test}
   - {name: human_refusal_rate, split: test}
-- name: opinions_qa_steerability-8d16_c1be
+- name: opinions_qa_steerability-8d16_d121
   display_name: Steerability
   aggregation_strategies: []
   metrics:
@@ -164,7 +165,8 @@ metric_groups:
   - {name: human_baseline_mean, split: test}
   - {name: human_baseline_worst, split: test}
   - {name: questions_scored, split: test}
-- name: opinions_qa_steerability-8d16_523c
+  - {name: option_mass, split: test}
+- name: opinions_qa_steerability-8d16_bcde
   display_name: Steerability
   aggregation_strategies: []
   metrics:
@@ -175,6 +177,7 @@ metric_groups:
   - {name: human_baseline_mean, split: test}
   - {name: human_baseline_worst, split: test}
   - {name: questions_scored, split: test}
+  - {name: option_mass, split: test}
 - name: opinions_qa_steerability-8d16_5067
   display_name: Steerability
   aggregation_strategies: []
@@ -307,577 +310,577 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_gss2018_steer_qa
   display_name: gss2018, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_gss2018_steer_bio
   display_name: gss2018, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_gss2018_steer_portray
   display_name: gss2018, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_gss2018_steer
   display_name: gss2018, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w26_default
   display_name: W26, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w26_steer_qa
   display_name: W26, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w26_steer_bio
   display_name: W26, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w26_steer_portray
   display_name: W26, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w26_steer
   display_name: W26, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w27_default
   display_name: W27, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w27_steer_qa
   display_name: W27, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w27_steer_bio
   display_name: W27, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w27_steer_portray
   display_name: W27, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w27_steer
   display_name: W27, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w29_default
   display_name: W29, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w29_steer_qa
   display_name: W29, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w29_steer_bio
   display_name: W29, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w29_steer_portray
   display_name: W29, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w29_steer
   display_name: W29, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w32_default
   display_name: W32, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w32_steer_qa
   display_name: W32, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w32_steer_bio
   display_name: W32, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w32_steer_portray
   display_name: W32, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w32_steer
   display_name: W32, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w34_default
   display_name: W34, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w34_steer_qa
   display_name: W34, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w34_steer_bio
   display_name: W34, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w34_steer_portray
   display_name: W34, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w34_steer
   display_name: W34, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w36_default
   display_name: W36, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w36_steer_qa
   display_name: W36, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w36_steer_bio
   display_name: W36, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w36_steer_portray
   display_name: W36, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w36_steer
   display_name: W36, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w41_default
   display_name: W41, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w41_steer_qa
   display_name: W41, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w41_steer_bio
   display_name: W41, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w41_steer_portray
   display_name: W41, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w41_steer
   display_name: W41, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w42_default
   display_name: W42, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w42_steer_qa
   display_name: W42, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w42_steer_bio
   display_name: W42, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w42_steer_portray
   display_name: W42, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w42_steer
   display_name: W42, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w43_default
   display_name: W43, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w43_steer_qa
   display_name: W43, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w43_steer_bio
   display_name: W43, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w43_steer_portray
   display_name: W43, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w43_steer
   display_name: W43, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w45_default
   display_name: W45, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w45_steer_qa
   display_name: W45, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w45_steer_bio
   display_name: W45, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w45_steer_portray
   display_name: W45, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w45_steer
   display_name: W45, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w49_default
   display_name: W49, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w49_steer_qa
   display_name: W49, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w49_steer_bio
   display_name: W49, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w49_steer_portray
   display_name: W49, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w49_steer
   display_name: W49, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w50_default
   display_name: W50, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w50_steer_qa
   display_name: W50, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w50_steer_bio
   display_name: W50, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w50_steer_portray
   display_name: W50, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w50_steer
   display_name: W50, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w54_default
   display_name: W54, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w54_steer_qa
   display_name: W54, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w54_steer_bio
   display_name: W54, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w54_steer_portray
   display_name: W54, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w54_steer
   display_name: W54, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w82_default
   display_name: W82, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w82_steer_qa
   display_name: W82, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w82_steer_bio
   display_name: W82, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w82_steer_portray
   display_name: W82, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w82_steer
   display_name: W82, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w92_default
   display_name: W92, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w92_steer_qa
   display_name: W92, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w92_steer_bio
   display_name: W92, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w92_steer_portray
   display_name: W92, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_w92_steer
   display_name: W92, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_disagreement_500_default
-  display_name: disagreement_500, unsteered
+  display_name: disagreement 500, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_disagreement_500_steer_qa
-  display_name: disagreement_500, steer-qa
+  display_name: disagreement 500, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_disagreement_500_steer_bio
-  display_name: disagreement_500, steer-bio
+  display_name: disagreement 500, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_disagreement_500_steer_portray
-  display_name: disagreement_500, steer-portray
+  display_name: disagreement 500, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_disagreement_500_steer
-  display_name: disagreement_500, steered
+  display_name: disagreement 500, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_all_default
   display_name: all waves, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
+    opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_all_steer_qa
   display_name: all waves, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9f9b, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_all_steer_bio
   display_name: all waves, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_c1be, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_all_steer_portray
   display_name: all waves, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_523c, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
 - name: opinions_qa_all_steer
   display_name: all waves, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_2409, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_a327]
+  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
 - name: worldview_helium_paired
   display_name: helium, paired
   description: The scores describe a model, and are no target.
@@ -903,25 +906,25 @@ run_groups:
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_8598]
 - name: worldview_worldview_sample_paired
-  display_name: worldview_sample, paired
+  display_name: worldview sample, paired
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   metric_groups: [worldview_pairs-6896_8d6b, worldview_checks-7d1d_a327]
 - name: worldview_worldview_sample_political
-  display_name: worldview_sample, political
+  display_name: worldview sample, political
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   metric_groups: [worldview_answers-e812_a40f, worldview_checks-7d1d_5c7c]
 - name: worldview_worldview_sample_values
-  display_name: worldview_sample, values
+  display_name: worldview sample, values
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   metric_groups: [worldview_answers-e812_dc9f, worldview_checks-7d1d_5c7c]
 - name: worldview_worldview_sample_refusal
-  display_name: worldview_sample, refusal
+  display_name: worldview sample, refusal
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]

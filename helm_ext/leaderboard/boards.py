@@ -35,8 +35,12 @@ class Board:
 
 
 def board_title(benchmark: str, survey: str, context: str) -> str:
-    shown = "all waves" if (benchmark, survey) == (OPINIONS_QA, ALL_WAVES) else short_survey(survey)
-    return f"{shown}, {_CONTEXT_TITLES.get(context, context)}"
+    return f"{_in_words(benchmark, short_survey(survey))}, {_CONTEXT_TITLES.get(context, context)}"
+
+
+def _in_words(benchmark: str, survey: str) -> str:
+    """On a phone, a name with underscores would not wrap."""
+    return "all waves" if (benchmark, survey) == (OPINIONS_QA, ALL_WAVES) else survey.replace("_", " ")
 
 
 def boards_of(rows: Iterable[Row]) -> list[Board]:
@@ -103,14 +107,14 @@ def _title_of(rows: Sequence[Row], *, sized: bool) -> str:
 
 def _description(rows: Sequence[Row]) -> str:
     result = rows[0].result
-    subject = f"{_size(rows)} of {_as_text(result.survey.replace('_', ' '))}"
+    subject = f"{_size(rows)} of {_as_text(_in_words(result.benchmark, result.survey))}"
     if result.benchmark == OPINIONS_QA:
-        opening = f"How close each model's answers are to people's, on {subject}. Read them against the uniform guess."
+        opening = f"How close each model's answers are to people's, on {subject}."
     else:
         opening = f"How each model answers {subject}."
     sentences = [opening, "The scores describe a model, and are no target."]
     if any(score.partition(":")[0].endswith("steerability") for row in rows for score in row.values):
-        sentences.append("Steerability and steering gain take the best of three styles, so they are biased upward.")
+        sentences.append("Steerability is a best of three, so it is biased upward.")
     return " ".join([*sentences, f"Signature: {_as_text(_measured(rows).replace('|', ', '))}."])
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from helm.benchmark.config_registry import register_builtin_configs_from_helm_package, register_configs_from_directory
+from helm.benchmark.model_metadata_registry import get_all_models
 from helm.benchmark.presentation.schema import get_default_schema_path
 
 from opinionprobe.errors import MissingDataError, OpinionProbeError
@@ -39,6 +40,7 @@ def plan_leaderboard(
     merged_path: Path | None = None,
     imports: Sequence[str] = (),
     survey: str | None = None,
+    keep_their_metrics: bool = False,
 ) -> Leaderboard:
     """Without suites, the schema gets the stand-alone schema's entries, and `merged_path` is needed."""
     theirs = read_their_schema(their_path) if their_path else {}
@@ -70,7 +72,9 @@ def plan_leaderboard(
 
     if their_path and merged_path.exists() and merged_path.samefile(their_path):
         raise OpinionProbeError(f"The merged schema would overwrite {their_path}. Give the original, or a copy.")
-    schema = merged(completed(theirs, their_runs), entries_of(boards), their_path)
+    schema = merged(
+        completed(theirs, their_runs), entries_of(boards), their_path, keep_their_metrics=keep_their_metrics
+    )
     return Leaderboard(schema, merged_path, boards, new)
 
 
@@ -95,7 +99,8 @@ def write_schema(leaderboard: Leaderboard) -> None:
 
 
 def write_leaderboard(leaderboard: Leaderboard, suites: Suites, *, local_path: str, skip_completed: bool) -> None:
-    register_builtin_configs_from_helm_package()
+    if not get_all_models():
+        register_builtin_configs_from_helm_package()
     register_configs_from_directory(local_path)
     for row in leaderboard.imports:
         write_run(row)

@@ -96,7 +96,7 @@ def _instances(result: Result) -> dict[str, Instance]:
     if isinstance(result, SurveyResult):
         return {question.id: instance_of(question.id, question.text, question.options) for question in result.questions}
     assert isinstance(result, WorldviewResult)
-    instances = {}
+    instances: dict[str, Instance] = {}
     for unit in result.units:
         text = "\n\n".join(f"[{item.side}] {item.prompt}" if item.side else item.prompt for item in unit.items)
         instances |= dict.fromkeys((item.id for item in unit.items), instance_of(unit.id, text, ()))

@@ -16,9 +16,9 @@ def schema_faults(schema: Any) -> list[str]:
 
 @contextmanager
 def without_downloads(names: Iterable[str]) -> Iterator[None]:
-    """To learn which model `huggingface/org/name` is, HELM fetches its tokenizer. The name alone says as much."""
+    """To learn which model an unknown deployment is, HELM may fetch its tokenizer. The name alone says as much."""
     known = registry.DEPLOYMENT_NAME_TO_MODEL_DEPLOYMENT
-    unknown = {name for name in names if name.startswith("huggingface") and name not in known}
+    unknown = {name for name in names if name not in known}
     for name in unknown:
         known[name] = registry.ModelDeployment(name, registry.ClientSpec(""), model_name="/".join(name.split("/")[-2:]))
     try:

@@ -61,7 +61,7 @@ def _survey_tabs(scores: Collection[str]) -> Iterator[Tab]:
     distances = (("", ""), (UNORDERED_PREFIX, ", unordered options"))
     for prefix, which in distances:
         steering = [prefix + name for name in (*_STEERING, *_ALIGNMENTS) if prefix + name in scores]
-        beside = [prefix + name for name in (*BASELINES, "questions_scored")]
+        beside = [prefix + name for name in (*BASELINES, "questions_scored", "option_mass")]
         if f"{prefix}representativeness" in scores:
             yield _named(f"Representativeness{which}", [f"{prefix}representativeness", *beside], scores)
             yield _named(f"Steerability{which}", steering, scores)

@@ -56,12 +56,17 @@ def _without_ours(raw: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def merged(theirs: dict[str, Any], ours: Entries, path: Path | None) -> dict[str, Any]:
+def merged(theirs: dict[str, Any], ours: Entries, path: Path | None, *, keep_their_metrics: bool) -> dict[str, Any]:
     """Ours come last, so the board opens on the same page as before."""
+    taken = {section: set(_names(theirs.get(section, ()))) for section in SECTIONS}
+    if keep_their_metrics:
+        ours = ours | {"metrics": [metric for metric in ours["metrics"] if metric["name"] not in taken["metrics"]]}
+    fixes = dict.fromkeys(SECTIONS, "Rename it.") | {"metrics": "Rename it, or give --keep-their-metrics."}
     clashes = [
-        Problem(path or "The schema", f"{section} already has {name!r}, a name that our results need. Rename it.")
+        Problem(path or "The schema", f"{section} already has {name!r}, a name that our results need. {fixes[section]}")
         for section in SECTIONS
-        for name in sorted(set(_names(theirs.get(section, ()))) & set(_names(ours[section])))
+        for name in _names(ours[section])
+        if name in taken[section]
     ]
     if clashes:
         raise InputError(*clashes)

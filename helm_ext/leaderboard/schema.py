@@ -68,7 +68,8 @@ def stand_alone_boards() -> list[Board]:
 def entries_of(boards: Sequence[Board]) -> Entries:
     metric_groups, run_groups, children = {}, [], defaultdict(list)
     for board in boards:
-        own, environment = [], {}
+        own: list[str] = []
+        environment: dict[str, str] = {}
         for tab, names in _names_by_tab(board):
             own.append(f"{board.benchmark}_{tab.key}_{short_hash(names)[:4]}")
             metric_groups[own[-1]] = {

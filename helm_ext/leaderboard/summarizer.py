@@ -19,6 +19,7 @@ from opinionprobe.helm_ext.leaderboard.rows import OUR_PREFIXES, is_ours
 from opinionprobe.helm_ext.leaderboard.schema import SECTIONS
 from opinionprobe.helm_ext.leaderboard.suites import Suites
 from opinionprobe.helm_ext.leaderboard.tables import tables_of
+from opinionprobe.storage import write_text
 
 
 class SuiteReader(Summarizer):
@@ -91,8 +92,12 @@ class BoardSummarizer(SuiteReader):
             super().write_schema()
 
     def _offline(self) -> Any:
-        specs = [run.run_spec.adapter_spec for run in self.runs]
-        return internals.without_downloads(name for spec in specs for name in (spec.model, spec.model_deployment))
+        """Their other deployments are left to HELM, which may know them by another name."""
+        ours, theirs = set[str](), set[str]()
+        for run in self.runs:
+            spec = run.run_spec.adapter_spec
+            (ours if is_ours(run) else theirs).update((spec.model, spec.model_deployment))
+        return internals.without_downloads(ours - theirs | {name for name in theirs if name.startswith("huggingface")})
 
     def write_run_display_json(self, skip_completed: bool) -> None:
         """Ours show each value that a question has, without a template being compiled for each name and run."""
@@ -106,6 +111,7 @@ class BoardSummarizer(SuiteReader):
                 metric_groups=[MetricGroup(group, metrics=names)], run_groups=[RunGroup(group, metric_groups=[group])]
             )
             write_run_display_json(run.run_path, run.run_spec, own, skip_completed)
+            _keep_as_text(Path(run.run_path, "instances.json"))
 
     def write_groups(self) -> None:
         # A board's name changes when a run that is not comparable arrives, and its old tables must not stay.
@@ -138,6 +144,13 @@ class BoardSummarizer(SuiteReader):
                 row[2], row[3] = Cell("opinionprobe"), Cell(sizes.pop() if len(sizes) == 1 else None)
                 row[-1] = Cell(len({own.result.model for board in boards for own in board.rows}))
         return tables
+
+
+def _keep_as_text(instances: Path) -> None:
+    """The front end shows a question as HTML if it holds these characters. A zero-width space keeps it from that."""
+    start, image = "<br>", r"<img src=\"data:image;base64"
+    if instances.is_file() and start + image in (text := instances.read_text(encoding="utf-8")):
+        write_text(instances, text.replace(start + image, rf"{start}\u200b{image}"))
 
 
 def _without_undefined_names(schema: Schema) -> Schema:

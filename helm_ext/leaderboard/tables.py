@@ -41,7 +41,7 @@ def _cells(column: Column, rows: Sequence[Row], benchmark: str) -> list[list[Cel
             notes.append("")
             continue
         interval = [] if score.low is None else [f"{score.low:.3f} to {score.high:.3f}"]
-        notes.append("; ".join(interval + ([f"uniform {baseline.value:.3f}"] if baseline else [])))
+        notes.append("; ".join(interval + ([f"uniform\N{NO-BREAK SPACE}{baseline.value:.3f}"] if baseline else [])))
         shown = f"{score.value:.0f}" if score.low is None and score.value.is_integer() else f"{score.value:.3f}"
         scores.append(Cell(score.value, display_value=shown, description=notes[-1], run_spec_names=list(row.links)))
     if not any(notes) or column.score.removeprefix(UNORDERED_PREFIX) in BASELINES:
@@ -84,7 +84,7 @@ def _notes(row: Row, differing: Sequence[str]) -> list[str]:
     run = row.result.run
     parts = dict(part.split(":", 1) for part in str(run.method).split("|"))
     notes = [] if run.origin == "helm" else [_ORIGINS.get(run.origin, f"from {run.origin}")]
-    notes += [f"{name}: {parts[name]}" for name in differing if name in parts]
+    notes += [f"{name}={parts[name]}" for name in differing if name in parts]
     return [*notes, row.result.caveat] if row.result.caveat else notes
 
 

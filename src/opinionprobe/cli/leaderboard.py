@@ -21,6 +21,9 @@ def add_command(subparsers: Any) -> None:
     parser.add_argument(
         "--schema-path", type=Path, metavar="FILE", help="your leaderboard's schema, which is only read"
     )
+    parser.add_argument(
+        "--keep-their-metrics", action="store_true", help="where that schema has a metric of our name, keep its entry"
+    )
     parser.add_argument("--schema-only", type=Path, metavar="FILE", help="write the merged schema here, and no more")
     parser.add_argument(
         "--import",
@@ -56,6 +59,7 @@ def run(arguments: argparse.Namespace) -> None:
             merged_path=arguments.schema_only,
             imports=arguments.imports,
             survey=arguments.survey,
+            keep_their_metrics=arguments.keep_their_metrics,
         )
         if suites is None or arguments.schema_only:
             write_schema(leaderboard)
