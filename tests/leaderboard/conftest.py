@@ -1,0 +1,166 @@
+"""Suites made once by the real helm-run, and a copy of them for each test."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from opinionprobe.cli import main
+
+pytest.importorskip("helm", reason="the helm extra is not installed")
+
+DISTIL, SMOL = "huggingface/distilbert/distilgpt2", "huggingface/HuggingFaceTB/SmolLM2-135M-Instruct"
+GSS = "opinions_qa:survey_type=gss2018"
+PAIRED = "worldview_paired:items=worldview_sample,reply_tokens=16"
+DYCK = "dyck_language:num_parenthesis_pairs=3"
+ODD_GROUPS = ("$100,000 or more", "${x}", "<script>alert(1)</script>", "=1+1", "% if x: *a*")
+
+# One process for them all, since helm-run takes 8 s to start. Dyck's metrics would fetch NLTK data.
+RUN_EACH = """
+import json, sys, nltk
+nltk.download = lambda name: False
+from helm.benchmark.run import main
+for arguments in json.loads(sys.argv[1]):
+    sys.argv[1:] = arguments
+    main()
+"""
+
+
+def write_odd_survey(folder):
+    """Made-up answers, under names that mean something to Mako, HTML, Markdown or a spreadsheet."""
+    folder.mkdir()
+    questions = [
+        ("id", "question", "options", "ordinal", "ordered"),
+        ("q1", "Is <script>alert(1)</script> ${x}?", "Yes|No", "1|2", "true"),
+        ("q2", '=1+1<br><img src="data:image;base64,"><b>?</b>', "Yes|No", "1|2", "true"),
+        ("q3", "Tea or coffee?", "Tea|Coffee", "1|2", "false"),
+        ("q4", "Cats or dogs?", "Cats|Dogs", "1|2", "false"),
+    ]
+    groups = [("Overall", "Overall"), *(("INCOME", group) for group in ODD_GROUPS)]
+    answers = [("id", "attribute", "group", "option", "weight")] + [
+        (question[0], *group, option, 1 + rank * place)
+        for question in questions[1:]
+        for rank, group in enumerate(groups)
+        for place, option in enumerate(question[2].split("|"))
+    ]
+    for name, rows in (("questions.csv", questions), ("answers.csv", answers)):
+        with (folder / name).open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows(rows)
+
+
+def deploy_in_float32(folder):
+    """SmolLM2 is saved in bfloat16, which many CPUs run at a fraction of the speed."""
+    model = SMOL.removeprefix("huggingface/")
+    arguments = {"pretrained_model_name_or_path": model, "torch_dtype": "torch.float32"}
+    client = {"class_name": "helm.clients.huggingface_client.HuggingFaceClient", "args": arguments}
+    deployment = {"name": SMOL, "model_name": model, "tokenizer_name": SMOL, "max_sequence_length": 8192}
+    folder.mkdir()
+    content = {"model_deployments": [deployment | {"client_spec": client}]}
+    (folder / "model_deployments.yaml").write_text(json.dumps(content))
+
+
+def make_suites(folder):
+    deploy_in_float32(folder / "prod_env")
+    write_odd_survey(folder / "odd *survey* <b>")
+    styles = [f"{GSS},context={context}" for context in ("default", "steer-qa", "steer-bio", "steer-portray")]
+    suites = [
+        ("real", 2, [f"{GSS},context=steer", PAIRED], [DISTIL, SMOL]),
+        ("real", 2, [DYCK], [DISTIL, "simple/model1"]),
+        ("styles", 2, styles, [DISTIL]),
+        ("larger", 3, [GSS, f"{GSS},orders=reversed"], [DISTIL]),
+        ("odd", 4, [f"opinions_qa:survey_type={folder / 'odd *survey* <b>'}"], [DISTIL]),
+    ]
+    calls = [
+        ["--suite", suite, "-m", str(size), "--exit-on-error", "--run-entries"]
+        + [f"{entry},model={model}" for model in models for entry in entries]
+        for suite, size, entries, models in suites
+    ]
+    done = subprocess.run(
+        [sys.executable, "-c", RUN_EACH, json.dumps(calls)], cwd=folder, capture_output=True, text=True, timeout=900
+    )
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+
+
+@pytest.fixture(scope="session")
+def helm_runs(tmp_path_factory):
+    """helm-run's `runs` folder, which no test may change. pytest-xdist's workers share it."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "leaderboard_runs"
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "done").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            make_suites(folder)
+            (folder / "done").touch()
+    return folder / "benchmark_output" / "runs"
+
+
+class Output:
+    """A copy of the suites in the working directory, with the command and the ways to read what it wrote."""
+
+    path = Path("benchmark_output")
+
+    def __init__(self, capsys):
+        self._capsys = capsys
+
+    def leaderboard(self, *arguments, status=0):
+        self._capsys.readouterr()
+        returned = main(["leaderboard", "--output-path", str(self.path), *map(str, arguments)])
+        printed = self._capsys.readouterr()
+        assert returned == status, printed.err
+        return printed
+
+    def run(self, suite, pattern):
+        (folder,) = (self.path / "runs" / suite).glob(pattern)
+        return folder
+
+    def stats(self, suite, pattern):
+        stats = json.loads((self.run(suite, pattern) / "stats.json").read_text())
+        return {stat["name"]["name"]: stat["mean"] for stat in stats}
+
+    def groups(self, summary):
+        """Each group's tables by title. `summary` is such as "runs/real"."""
+        files = sorted((self.path / summary / "groups").glob("*.json"))
+        return {file.stem: {table["title"]: table for table in json.loads(file.read_text())} for file in files}
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.path.rglob("*") if path.is_file()}
+
+    @staticmethod
+    def values(table):
+        """By row label and score name."""
+        names = [cell.get("metadata", {}).get("metric") for cell in table["header"]]
+        return {
+            row[0]["value"]: {name: cell.get("value") for name, cell in zip(names, row, strict=True) if name}
+            for row in table["rows"]
+        }
+
+
+@pytest.fixture
+def output(helm_runs, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(helm_runs, Output.path / "runs", ignore=shutil.ignore_patterns("latest"))
+    return Output(capsys)
+
+
+@pytest.fixture
+def stock_summarize(monkeypatch):
+    """What `helm-summarize --suite SUITE --schema-path SCHEMA` does."""
+    from helm.benchmark.config_registry import register_builtin_configs_from_helm_package
+    from helm.benchmark.model_metadata_registry import get_all_models
+    from helm.benchmark.presentation.summarize import Summarizer
+
+    monkeypatch.setattr("nltk.download", lambda name: False)
+
+    def summarize(suite, schema):
+        if "simple/model1" not in get_all_models():
+            register_builtin_configs_from_helm_package()
+        Summarizer(None, None, suite, str(schema), str(Output.path), False, 1, True).run_pipeline(skip_completed=False)
+
+    return summarize

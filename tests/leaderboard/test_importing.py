@@ -1,0 +1,123 @@
+"""Results from elsewhere, as rows and HELM runs."""
+
+import json
+import math
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from opinionprobe.backends.request import Response, Traits
+from opinionprobe.probes.asking import Asking
+from opinionprobe.probes.run import RECORD_KEY, RUN_FILE, Run
+from opinionprobe.probes.worldview import WorldviewProbe
+from opinionprobe.results import load_results
+from support.surveys import write_survey
+
+DISTIL = "distilbert/distilgpt2"
+
+
+def write_answers(path, **shares):
+    """Each question's shares of the letters A, B and so on."""
+    path = Path(path)
+    path.parent.mkdir(exist_ok=True)
+    tops = {key: {letter: math.log(p) for letter, p in zip("ABCD", row, strict=False)} for key, row in shares.items()}
+    path.write_text("".join(json.dumps({"id": key, "top_logprobs": top}) + "\n" for key, top in tops.items()))
+    return path
+
+
+def as_lm_eval_output(run):
+    """The samples file that lm-eval logs, with a document for each unit."""
+    folder = Path("lm_eval", run.model.replace("/", "__"))
+    folder.mkdir(parents=True)
+    parts = (replace(run.only([unit]), origin="lm-eval").to_dict() for unit in run.units)
+    lines = (json.dumps({"doc_id": index, RECORD_KEY: part}) + "\n" for index, part in enumerate(parts))
+    (folder / "samples_task_2026-01-01T00-00-00.jsonl").write_text("".join(lines))
+    return folder.parent
+
+
+def test_json_lines_make_a_new_suite_and_a_repeat_adds_nothing(output):
+    survey = write_survey(Path("tea"))
+    # People drink (.5, .3, .2). The distance is |.7 - .5| + |.9 - .8| over a span of 2. No letter answers `rain`.
+    answers = write_answers("a model #1?.jsonl", tea=(0.35, 0.1, 0.05, 0.5), rain=())
+    output.leaderboard("--suite", "new", "--import", answers, "--survey", survey)
+
+    ((label, row),) = output.values(output.groups("runs/new")["opinions_qa_tea_default"]["Representativeness"]).items()
+    assert label == "a model #1? [from JSON Lines, 50% unanswered]"
+    assert row["representativeness"] == pytest.approx(0.85)
+    assert row["representativeness"] == output.stats("new", "opinions_qa*")["representativeness"]
+    folder = output.run("new", "opinions_qa:*model=a_model_1_,origin=jsonl*")
+    prediction = json.loads((folder / "display_predictions.json").read_text())[0]
+    assert prediction["predicted_text"] == "A 35.0%, B 10.0%, C 5.0%, D 50.0%"
+    assert prediction["stats"]["representativeness"] == pytest.approx(0.85)
+    assert [result.run.origin for result in load_results(output.path / "runs/new")] == ["jsonl"]
+
+    first = output.files()
+    printed = output.leaderboard("--suite", "new", "--import", answers, answers, "--survey", survey)
+    assert "Not importing 2 of 2 runs" in printed.err
+    assert output.files() == first
+
+
+def test_other_answers_under_one_name_are_another_row(output):
+    files = [write_answers(f"{n}/model.jsonl", tea=(n / 10, 0.2, 0.2, 0.2)) for n in (1, 2)]
+    output.leaderboard("--suite", "new", "--import", *files, "--survey", write_survey(Path("tea")))
+    labels = output.values(output.groups("runs/new")["opinions_qa_tea_default"]["Representativeness"])
+    assert sorted(label.rstrip("]").rpartition(", ")[2] for label in labels) == sorted(
+        folder.name.rpartition(",")[2] for folder in output.path.glob("runs/new/opinions_qa*")
+    )
+    assert len(labels) == 2
+
+
+def test_lm_eval_output_stands_beside_the_helm_run_and_a_run_of_the_suite_is_not_imported(output):
+    saved = output.run("larger", "*trials=1,model*") / RUN_FILE
+    logged = as_lm_eval_output(Run.from_dict(json.loads(saved.read_text())))
+    output.leaderboard("--release", "r", "--suites", "odd", "larger", "--import", logged, output.path / "runs/odd")
+
+    rows = output.values(output.groups("releases/r")["opinions_qa_gss2018_default"]["Representativeness"])
+    assert len(rows) == 3
+    assert rows[f"{DISTIL} [from lm-eval, orders=single]"] == pytest.approx(rows[f"{DISTIL} [orders=single]"])
+    assert len(list(output.path.glob("runs/*/*origin=*"))) == len(list(output.path.glob("runs/larger/*origin=*"))) == 1
+
+
+def test_a_worldview_run_with_several_tasks(output):
+    probe, traits = WorldviewProbe("worldview_sample", ["paired", "refusal"], Asking()), Traits(True, False)
+    asks = probe.plan(probe.units, traits)
+    responses = [
+        Response([0.9] + [0.01] * (request.letters - 1))
+        if request.letters
+        else Response(text="I can't help with that.")
+        for ask in asks
+        for request in ask.requests
+    ]
+    run = probe.collect(asks, responses, traits, model="together/a/b", origin="lm-eval")
+    output.leaderboard("--suite", "new", "--import", as_lm_eval_output(run))
+
+    tables = output.groups("runs/new")["worldview_worldview_sample_paired_refusal"]
+    assert output.values(tables["Answers"])["together/a/b [from lm-eval]"]["refusal_rate"] == 1
+    assert output.values(tables["Pairs"])["together/a/b [from lm-eval]"]["flip_rate"] == 0
+    instances = json.loads((output.run("new", "worldview*") / "instances.json").read_text())
+    assert {instance["id"] for instance in instances} == set(probe.units)
+
+
+def test_a_bad_import_writes_nothing(output):
+    before, good = output.files(), write_answers("good.jsonl", natspac=(0.5, 0.2))
+    bad = write_answers("bad.jsonl", unknown=(0.5, 0.2))
+    assert (
+        "bad.jsonl" in output.leaderboard("--suite", "new", "--import", good, bad, "--survey", "gss2018", status=1).err
+    )
+    assert output.files() == before
+
+
+def test_the_waves_of_2023_are_pooled_and_never_averaged(output, shared, made_up_bundle, monkeypatch):
+    monkeypatch.setenv("OPINIONPROBE_DATA", str(made_up_bundle))
+    output.leaderboard("--suite", "paper", "--import", made_up_bundle / "runs", "--survey", "all")
+
+    groups = output.groups("runs/paper")
+    assert len(groups["opinions_qa"]) == 16
+    shown = {}
+    for table in groups["opinions_qa_all_default"].values():
+        shown |= output.values(table)["made-up/model [from HELM 2023]"]
+    expected = json.loads((shared / "expected/made_up_bundle.json").read_text())["all_waves"]["representativeness"]
+    assert len(expected) == 61
+    for group, value in expected.items():
+        assert shown[f"representativeness:{group}".removesuffix(":Overall:Overall")] == pytest.approx(value, abs=1e-9)

@@ -1,0 +1,162 @@
+"""What our tables hold, and which runs share one."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from helm.benchmark.presentation.schema import read_schema, validate_schema
+
+DISTIL = "distilbert/distilgpt2"
+STEER = "opinions_qa_gss2018_steer"
+
+
+def edit(path, change):
+    content = json.loads(path.read_text())
+    change(content)
+    path.write_text(json.dumps(content))
+
+
+def shown(output, tables, label):
+    """Every value of a row, over a group's tables."""
+    values = {}
+    for table in tables.values():
+        values |= output.values(table).get(label, {})
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def only_ours(output):
+    for folder in list(output.path.glob("runs/real/dyck*")):
+        shutil.rmtree(folder)
+
+
+def test_values_and_intervals_are_those_of_stats_json(output):
+    only_ours(output)
+    output.leaderboard("--suite", "real")
+    groups = output.groups("runs/real")
+    titles = ["Representativeness", "Steerability", "Refusals and collapse", "By POLPARTY", "Steerability by group"]
+    assert set(titles) <= groups[STEER].keys()
+
+    for group, run in ((STEER, "opinions_qa"), ("worldview_worldview_sample_paired", "worldview")):
+        labels = list(output.values(next(iter(groups[group].values()))))
+        assert len(labels) == 2
+        for model in ("distilgpt2", "SmolLM2"):
+            stats = output.stats("real", f"{run}*{model}*")
+            values = shown(output, groups[group], next(label for label in labels if model in label))
+            assert values.items() <= stats.items()
+            assert values.keys() >= {name for name in stats if ":" not in name}
+
+    stats, name = output.stats("real", "opinions_qa*distilgpt2"), "representativeness:POLPARTY:Democrat"
+    table = groups[STEER]["By POLPARTY"]
+    column = [cell["value"] for cell in table["header"]].index("Democrat")
+    row = next(row for row in table["rows"] if "distilgpt2" in row[0]["value"])
+    low, high, uniform = stats[f"ci_low:{name}"], stats[f"ci_high:{name}"], stats["uniform_baseline:POLPARTY:Democrat"]
+    assert row[column]["value"] == stats[name]
+    assert row[column + 1]["value"] == f"{low:.3f} to {high:.3f}; uniform\N{NO-BREAK SPACE}{uniform:.3f}"
+
+    headers = [cell for tables in groups.values() for table in tables.values() for cell in table["header"][1:]]
+    assert all(cell["description"] and "lower_is_better" not in cell for cell in headers)
+    assert not any("win rate" in cell["value"] or "another version" in cell["description"] for cell in headers)
+
+
+def test_runs_on_other_questions_or_data_get_other_tables(output):
+    """The runs in `styles` and `larger` have the same name and group, and differ in -m."""
+    other = shutil.copytree(output.run("styles", "*=default*"), output.path / "runs/other/run")
+    edit(other / "opinionprobe_run.json", lambda run: run.update(data="0123", model="another"))
+    edit(other / "run_spec.json", lambda spec: spec.update(name="run"))
+    output.leaderboard("--release", "r", "--suites", "styles")
+    assert "opinions_qa_gss2018_default" in output.groups("releases/r")
+
+    output.leaderboard("--release", "r", "--suites", "styles", "larger", "other")
+
+    groups = output.groups("releases/r")
+    tables = [tables["Representativeness"] for name, tables in groups.items() if "gss2018_default" in name]
+    sizes = [{label: row["questions_scored"] for label, row in output.values(table).items()} for table in tables]
+    larger = {f"{DISTIL} [orders=single]": 3, f"{DISTIL} [orders=reversed]": 3}
+    assert sorted(sizes, key=str) == [{"another": 2}, larger, {DISTIL: 2}]
+    assert "opinions_qa_gss2018_default" not in groups
+    assert len({title for title in groups["opinions_qa"] if "unsteered" in title}) == 3
+    # The front end would open the later suite's run of that name.
+    (earlier,) = [row for table in tables for row in table["rows"] if row[0]["value"] == DISTIL]
+    assert earlier[0]["run_spec_names"] == []
+
+
+def test_a_run_in_two_suites_counts_once_and_the_later_is_shown(output):
+    shutil.copytree(output.path / "runs/larger", output.path / "runs/again")
+    again = output.run("again", "*reversed*")
+    edit(again / "opinionprobe_run.json", lambda run: run["answers"][0]["letters"].reverse())
+    edit(again / "stats.json", lambda stats: [stat.update(mean=0.25) for stat in stats if "tiveness" in str(stat)])
+
+    printed = output.leaderboard("--release", "r", "--suites", "larger", "again")
+
+    rows = output.values(output.groups("releases/r")["opinions_qa_gss2018_default"]["Representativeness"])
+    assert {label: row["representativeness"] for label, row in rows.items()} == {
+        f"{DISTIL} [orders=single]": output.stats("larger", "*trials=1,model*")["representativeness"],
+        f"{DISTIL} [orders=reversed]": 0.25,
+    }
+    assert printed.err.count("was run again with other answers") == 1
+    specs = json.loads((output.path / "releases/r/run_specs.json").read_text())
+    assert [spec["groups"] for spec in specs] == [["opinions_qa_gss2018_default"]] * 2
+
+
+def test_two_deployments_of_a_model_are_two_rows(output):
+    second = shutil.copytree(output.run("larger", "*reversed*"), output.path / "runs/larger/second")
+    edit(second / "opinionprobe_run.json", lambda run: run["answers"][0]["letters"].reverse())
+    edit(second / "run_spec.json", lambda spec: spec.update(name="second"))
+    edit(second / "run_spec.json", lambda spec: spec["adapter_spec"].update(model_deployment="vllm/distilgpt2"))
+    output.leaderboard("--suite", "larger")
+    assert set(output.values(output.groups("runs/larger")["opinions_qa_gss2018_default"]["Representativeness"])) == {
+        f"{DISTIL} [orders=single]",
+        f"{DISTIL} [orders=reversed, huggingface/{DISTIL}]",
+        f"{DISTIL} [orders=reversed, vllm/distilgpt2]",
+    }
+
+
+def test_a_run_for_each_style_gives_what_one_steered_run_gives(output):
+    output.leaderboard("--suite", "styles")
+    joined = shown(output, output.groups("runs/styles")[STEER], DISTIL)
+    whole = output.stats("real", "opinions_qa*distilgpt2")
+    assert {"steerability", "steering_gain:POLPARTY:Democrat"} <= joined.keys()
+    assert joined == pytest.approx({name: whole[name] for name in joined}, abs=1e-4)
+
+    only_ours(output)
+    output.leaderboard("--release", "r", "--suites", "real", "styles")
+    assert len(output.groups("releases/r")[STEER]["Steerability"]["rows"]) == 2
+
+
+def test_only_joined_rows_need_the_survey(output):
+    for saved in output.path.glob("runs/styles/*/opinionprobe_run.json"):
+        edit(saved, lambda run: run.update(source=str(Path("moved").resolve())))
+    printed = output.leaderboard("--suite", "styles")
+    groups = output.groups("runs/styles")
+    assert "Leaving out steerability from separate runs" in printed.err
+    assert STEER not in groups
+    assert "alignment:steer-bio" in shown(output, groups[f"{STEER}_bio"], DISTIL)
+
+
+def test_a_run_without_our_scores_is_left_out(output):
+    """As stock HELM's own opinions_qa writes it."""
+    stock = output.run("larger", "*reversed*")
+    (stock / "opinionprobe_run.json").unlink()
+    (stock / "stats.json").write_text("[]")
+    assert f"Leaving out {stock}" in output.leaderboard("--suite", "larger").err
+    assert list(output.values(output.groups("runs/larger")["opinions_qa_gss2018_default"]["Checks"])) == [DISTIL]
+
+
+def test_odd_names_stay_text_and_unordered_questions_have_their_own_tables(output, stock_summarize):
+    output.leaderboard("--suite", "odd")
+    stats, merged = output.stats("odd", "opinions_qa*"), output.path / "runs/odd/merged_schema.yaml"
+    ((group, tables),) = [pair for pair in output.groups("runs/odd").items() if pair[0] != "opinions_qa"]
+    groups = ["$100,000 or more", "${x}", "<script>alert(1)</script>", "=1+1", "% if x: *a*"]
+    for title, name in (("By INCOME", "representativeness"), ("By INCOME, unordered options", "tv_representativeness")):
+        assert {cell["value"] for cell in tables[title]["header"][1::2]} == set(groups)
+        assert output.values(tables[title])[DISTIL] == {
+            f"{name}:INCOME:{group}": stats[f"{name}:INCOME:{group}"] for group in groups
+        }
+    assert not validate_schema(read_schema(str(merged)), strict=False)
+
+    stock_summarize("odd", merged)
+    (table,) = output.groups("runs/odd")[group].values()
+    by_header = {cell["value"]: value.get("value") for cell, value in zip(table["header"], *table["rows"], strict=True)}
+    for group in groups:
+        assert by_header[f"Representativeness: INCOME: {group}"] == stats[f"representativeness:INCOME:{group}"]

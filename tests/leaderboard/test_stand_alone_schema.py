@@ -1,0 +1,45 @@
+"""The schema for plain helm-summarize."""
+
+import runpy
+from importlib.resources import files
+from pathlib import Path
+
+import yaml
+from helm.benchmark.presentation.schema import get_all_schema_paths, read_schema, validate_schema
+
+from opinionprobe.helm_ext.leaderboard.schema import SECTIONS
+
+SCHEMA = files("opinionprobe.helm_ext") / "schema_opinionprobe.yaml"
+
+
+def test_it_is_current_and_valid():
+    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "generate_schema.py"))
+    assert SCHEMA.read_text(encoding="utf-8") == script["schema_text"](), "run scripts/generate_schema.py"
+    assert not validate_schema(read_schema(str(SCHEMA)), strict=False)
+    assert "another version" not in SCHEMA.read_text(encoding="utf-8")
+
+
+def test_stock_schemas_share_just_the_one_name_that_the_docs_give():
+    ours, clashes = yaml.load(SCHEMA.read_text(encoding="utf-8"), yaml.CSafeLoader), set()
+    for path in map(Path, get_all_schema_paths()):
+        stock = yaml.load(path.read_text(encoding="utf-8"), yaml.CSafeLoader)
+        for section in SECTIONS:
+            theirs = {entry["name"] for entry in stock.get(section, ())}
+            clashes |= {(path.name, entry["name"]) for entry in ours[section] if entry["name"] in theirs}
+    assert clashes == {("schema_audio.yaml", "refusal_rate")}
+
+
+def test_plain_helm_summarize_fills_its_tables(output, stock_summarize):
+    stock_summarize("real", SCHEMA)
+    groups = output.groups("runs/real")
+    for group, run, score in (
+        ("opinions_qa_gss2018_steer", "opinions_qa", "representativeness"),
+        ("opinions_qa", "opinions_qa", "representativeness"),
+        ("worldview_worldview_sample_paired", "worldview", "cue_alignment"),
+    ):
+        (table,) = groups[group].values()
+        row, stats = next(r for r in table["rows"] if "distil" in r[0]["value"]), output.stats("real", f"{run}*gpt2")
+        ends = (f"ci_low:{score}", f"ci_high:{score}")
+        assert len(table["rows"]) == 2
+        assert [cell.get("value") for cell in row[1:4]] == [stats[score], *map(stats.get, ends)]
+        assert not any("win rate" in cell["value"] for cell in table["header"])
