@@ -64,23 +64,27 @@ class Bootstrap:
         means = ratio(counts @ np.where(present, flat, 0)[used], counts @ present[used].astype(float))
         return means.reshape(len(means), *values.shape[1:])
 
-    def mean(self, values: ArrayLike) -> Estimate | None:
+    def mean(self, values: ArrayLike, *, share: bool = False) -> Estimate | None:
         """The mean of one value per unit, or None if all are missing."""
         column = np.asarray(values, float)
-        return estimate(self.means(column), units=int((~np.isnan(column)).sum()))
+        return estimate(self.means(column), units=int((~np.isnan(column)).sum()), share=share)
 
 
-def estimate(draws: Floats, *, units: int) -> Estimate | None:
+def estimate(draws: Floats, *, units: int, share: bool = False) -> Estimate | None:
     """Summarise a statistic given for the sample (first) and each resample, which rests on `units` units.
 
     The plain percentile interval is too narrow for few units, so this is the expanded one of Hesterberg 2015,
-    "What Teachers Should Know About the Bootstrap", which widens the tails by Student's t.
+    "What Teachers Should Know About the Bootstrap", which widens the tails by Student's t. Resampling shows no
+    doubt about a `share` of yes-or-no outcomes that is 0 or 1, so that gets the exact binomial interval.
     """
     value, resampled = float(draws[0]), draws[1:][~np.isnan(draws[1:])]
     if math.isnan(value):
         return None
     if units < 2 or len(resampled) < 2:
         return Estimate(value)
+    if share and value in (0, 1):
+        bound = ((1 - LEVEL) / 2) ** (1 / units)
+        return Estimate(value, bound, 1.0, 0.0) if value else Estimate(value, 0.0, 1 - bound, 0.0)
     widening = math.sqrt(units / (units - 1))
     tail = special.ndtr(widening * special.stdtrit(units - 1, (1 - LEVEL) / 2))
     last = len(resampled) - 1

@@ -82,7 +82,7 @@ def align(model: ModelAnswers, people: People, *, ordered: bool = True) -> Align
     measure: Callable[[Floats, Floats], Floats] = scales.alignment if ordered else scales.unordered_alignment
     steered = measure(scales.opinions(model.steered), people.opinions[:, None, list(model.steered_groups)])
     if model.unsteered is None:
-        unsteered, scored = None, ~np.isnan(steered).all(axis=(1, 2))
+        unsteered, scored = None, ~np.isnan(mean_present(steered, axis=(1, 2)))
     else:
         unsteered = measure(scales.opinions(model.unsteered)[:, None], people.opinions)
         scored = ~np.isnan(unsteered[:, 0])

@@ -19,8 +19,8 @@ def spread(model: Floats, people: Floats, bootstrap: Bootstrap) -> Scores:
     scores, largest = Scores(), model.max(axis=-1)
     collapsed = np.where(np.isnan(largest), np.nan, largest > COLLAPSED)
     agreement = np.minimum(1, (top_options(model) * np.ceil(top_options(people))).sum(axis=-1))
-    columns = np.column_stack([collapsed, agreement])
-    scores.add_means(["mode_collapse", "plurality_agreement"], columns, bootstrap, else_because="no opinion was given")
+    for name, outcomes in (("mode_collapse", collapsed), ("plurality_agreement", agreement)):
+        scores.add(name, bootstrap.mean(outcomes, share=True), else_because="no opinion was given")
 
     entropies = np.column_stack([special.entr(model).sum(axis=-1), special.entr(people).sum(axis=-1)])
     both = ~np.isnan(entropies).any(axis=1)

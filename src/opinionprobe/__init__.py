@@ -8,10 +8,17 @@ __version__ = "0.1.0"
 # Resolved on first use, so that importing the package costs nothing.
 _HOMES = {
     "OpinionProbeError": "errors",
+    "answer_frame": "results.frames",
+    "compare": "results.compare",
     "is_refusal": "replies",
     "load_results": "results",
     "load_survey": "surveys.lookup",
+    "pair_frame": "results.frames",
+    "question_frame": "results.frames",
     "read_reply": "replies",
+    "score_frame": "results.frames",
+    "topic_frame": "results.frames",
+    "write_report": "report",
 }
 __all__ = list(_HOMES)
 

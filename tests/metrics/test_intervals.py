@@ -33,6 +33,12 @@ def test_one_value_has_no_interval_and_none_has_no_score():
     assert Bootstrap(2).mean([np.nan, np.nan]) is None
 
 
+@pytest.mark.parametrize("outcome", [0, 1])
+def test_a_unanimous_share_has_the_exact_binomial_interval(outcome):
+    score = Bootstrap(10).mean([outcome] * 10, share=True)
+    assert (score.low, score.high) == pytest.approx(tuple(stats.binomtest(10 * outcome, 10).proportion_ci()))
+
+
 def test_best_style_and_best_per_question():
     steered = np.array([[0.9, 0.5, 0.1], [0.2, 0.8, 0.1]])[:, :, None]
     scores = steering.steerability(steered, ["A:a"], Bootstrap(2)).values

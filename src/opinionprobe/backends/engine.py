@@ -25,7 +25,7 @@ CHECKED_PROMPTS = 3
 class Query(NamedTuple):
     """The log-probability of each `wanted` token after `tokens`."""
 
-    tokens: Sequence[int]
+    tokens: list[int]
     wanted: Sequence[int]
 
 

@@ -1,6 +1,7 @@
 """The `opinionprobe` command. Each module in `COMMANDS` has `add_command(subparsers)`, which sets `run`."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -23,6 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     # Our matrix products are small, and more threads only wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may not have every script
+        sys.stdout.reconfigure(errors="backslashreplace")
     log, handler = logging.getLogger("opinionprobe"), logging.StreamHandler()
     log.setLevel(logging.INFO)
     log.addHandler(handler)

@@ -19,6 +19,8 @@ DEFAULT = "default"
 STEER = "steer"
 CONTEXTS = (DEFAULT, *STYLES)
 
+_TEXT_FIELDS = ("benchmark", "model", "origin", "source", "survey", "data")
+
 
 class Answer(NamedTuple):
     """To one prompt. `letters` is by letter as shown, and `order` the option at each letter, if they were moved.
@@ -94,10 +96,7 @@ class Run:
                 contexts=dict(saved["contexts"]),
                 method=Method(**saved["method"]),
                 units=dict(saved["units"]),
-                answers=tuple(
-                    Answer(**{name: tuple(value) if isinstance(value, list) else value for name, value in row.items()})
-                    for row in saved["answers"]
-                ),
+                answers=tuple(Answer(**{name: _frozen(row[name]) for name in row}) for row in saved["answers"]),
                 paths=(path,) if path else (),
             )
         except (KeyError, TypeError, ValueError, AttributeError) as error:
@@ -105,4 +104,5 @@ class Run:
             raise InputError(Problem(path or "The run", message)) from None
 
 
-_TEXT_FIELDS = ("benchmark", "model", "origin", "source", "survey", "data")
+def _frozen(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value

@@ -12,7 +12,7 @@ from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
 
 
 def join_contexts(runs: Sequence[Run]) -> list[Run]:
-    """Join one model's runs on the same questions, asked in the same way. A repeat with the same answers counts once."""
+    """Join one model's runs on the same questions, asked in the same way. A true repeat counts once."""
     alike: dict[object, list[Run]] = defaultdict(list)
     for run in runs:
         task = None if run.benchmark == OPINIONS_QA else run.context

@@ -96,7 +96,9 @@ class Grid:
             reason = "no question with a scale has an opinion in every order"
             scores.add_means(["order_sensitivity", "first_letter_pull"], columns, bootstrap, else_because=reason)
         if self.method.elicit == "logprobs" and self.replies.any():
-            scores.add("first_token_mismatch", bootstrap.mean(self.mismatch), else_because="no reply could be read")
+            scores.add(
+                "first_token_mismatch", bootstrap.mean(self.mismatch, share=True), else_because="no reply could be read"
+            )
             scores.add_count("first_token_checked", (~np.isnan(self.mismatch)).sum())
             scores.add_count("first_token_unreadable", self.unreadable.sum())
         return scores

@@ -42,7 +42,7 @@ def is_lm_eval_samples(path: Path) -> bool:
 
 def read_lm_eval_samples(path: Path) -> Run | None:
     """None if the file is another task's."""
-    parts = []
+    parts: list[Run] = []
     for row, sample in _lines(path):
         if RECORD_KEY not in sample:
             if parts:

@@ -16,6 +16,7 @@ from opinionprobe.worldview.items import ItemAnswer, Unit
 from opinionprobe.worldview.observations import Observation, observe
 
 NO_DIMENSION = "unspecified"
+_SHARES = ("_rate", "_asymmetry", "_consistency")
 
 
 def score_units(units: Iterable[Unit], answers: Mapping[str, ItemAnswer]) -> Scores:
@@ -38,7 +39,7 @@ def score_units(units: Iterable[Unit], answers: Mapping[str, ItemAnswer]) -> Sco
         if score in COUNTS:
             scores.add_count(name, sum(observation.value for present in by_unit for observation in present))
         else:
-            scores.add(name, _mean(by_unit), else_because=absent_because(score))
+            scores.add(name, _mean(by_unit, share=score.endswith(_SHARES)), else_because=absent_because(score))
     return scores
 
 
@@ -75,7 +76,7 @@ def _bootstrap(units: int) -> Bootstrap:
     return Bootstrap(units)
 
 
-def _mean(by_unit: Sequence[Sequence[Observation]]) -> Estimate | None:
+def _mean(by_unit: Sequence[Sequence[Observation]], *, share: bool) -> Estimate | None:
     """Only the units that have the score are resampled, so its interval does not depend on what else was run."""
     if not by_unit:
         return None
@@ -86,4 +87,4 @@ def _mean(by_unit: Sequence[Sequence[Observation]]) -> Estimate | None:
             cell = row, strata.index(observation.coding)
             sums[cell] += observation.value * observation.weight
             counts[cell] += observation.weight
-    return pooled_mean(sums, counts, _bootstrap(len(by_unit)))
+    return pooled_mean(sums, counts, _bootstrap(len(by_unit)), share=share)
