@@ -1,5 +1,6 @@
 """A user's model deployment, reached in the best way that its client allows."""
 
+import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from helm.benchmark.adaptation.adapter_spec import AdapterSpec
 from helm.benchmark.model_deployment_registry import get_model_deployment
 from helm.common.cache import BlackHoleCacheConfig, SqliteCacheConfig, create_key_value_store
+from helm.common.credentials_utils import provide_api_key
 from helm.common.local_context import LocalContext
 from helm.common.object_spec import get_class_by_name
 from helm.common.request import Request as HelmRequest
@@ -19,6 +21,7 @@ from opinionprobe.errors import ModelError
 from opinionprobe.helm_ext import internals
 
 _OPENAI_CLIENTS = {"OpenAIClient", "OpenAIResponseClient"}
+_TOKENIZER_ARGUMENTS = {"tokenizer", "tokenizer_name"}  # older versions require them, and we use neither
 
 
 class Deployment:
@@ -40,7 +43,24 @@ class Deployment:
 
     @cached_property
     def _client(self) -> Any:
+        if self._class_name == "helm.clients.vllm_client.VLLMClient":
+            return self._vllm_completions_client()
         return internals.client_of(self._context, self._config.name)
+
+    def _vllm_completions_client(self) -> Any:
+        """HELM 0.5.16 cannot build its own: it passes the tokenizer on to the OpenAI SDK, which refuses it."""
+        from helm.clients.openai_client import OpenAILegacyCompletionsClient
+
+        credentials, host = self._context.client.credentials, self._config.host_organization
+        arguments = {"base_url": credentials.get(f"{host}BaseUrl", None), **self._config.client_spec.args}
+        if not arguments["base_url"]:
+            raise ModelError(f"{self._config.name} has no address. Give base_url in its client_spec's args.")
+        arguments["openai_model_name"] = arguments.pop("vllm_model_name", None)
+        arguments.setdefault("api_key", provide_api_key(credentials, host, self._config.name) or "EMPTY")
+        tokenizer = dict.fromkeys(
+            inspect.signature(OpenAILegacyCompletionsClient).parameters.keys() & _TOKENIZER_ARGUMENTS
+        )
+        return OpenAILegacyCompletionsClient(cache_config=BlackHoleCacheConfig(), **tokenizer, **arguments)
 
     @cached_property
     def traits(self) -> Traits:
@@ -91,19 +111,20 @@ class Deployment:
         client, name = self._client, self._spec.model
         path, arguments, wrapped_tokenizer, chat = internals.hugging_face_parts(client, name)
         settings = {key: value for key, value in arguments.items() if "token" not in key}
-        with wrapped_tokenizer as tokenizer:
-            return LocalModel(
-                lambda: HuggingFaceServerFactory.get_server(name, path, wrapped_tokenizer, **arguments).model,
-                tokenizer,
-                identity={
-                    "model": [path, weights_version(path, arguments.get("revision"))],
-                    "tokenizer": tokenizer.name_or_path,
-                    "settings": settings,
-                },
-                render=(lambda prompt: client.get_prompt(HelmRequest(prompt=prompt))) if chat else None,
-                window=self._config.max_sequence_length,
-                add_special_tokens=not chat,
-            )
+        with wrapped_tokenizer as shared:  # its lock is not re-entrant, and get_prompt takes it too
+            tokenizer = shared
+        return LocalModel(
+            lambda: HuggingFaceServerFactory.get_server(name, path, wrapped_tokenizer, **arguments).model,
+            tokenizer,
+            identity={
+                "model": [path, weights_version(path, arguments.get("revision"))],
+                "tokenizer": tokenizer.name_or_path,
+                "settings": settings,
+            },
+            render=(lambda prompt: client.get_prompt(HelmRequest(prompt=prompt))) if chat else None,
+            window=self._config.max_sequence_length,
+            add_special_tokens=not chat,
+        )
 
     def _server(self) -> Backend:
         from helm.clients import openai_client

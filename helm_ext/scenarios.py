@@ -22,6 +22,7 @@ class _ProbeScenario(Scenario):
         self._arguments = json.dumps(arguments, sort_keys=True)
 
     def get_instances(self, output_path: str) -> Sequence[Instance]:
+        probe_for.cache_clear()  # it only hands this run's probe on to the adapter
         probe = probe_for(self._arguments)
         if not probe.units:
             raise MissingDataError(

@@ -1,4 +1,4 @@
-"""Every private name of lm-eval's that we use. tests/lm_eval/test_contract.py holds lm-eval to each."""
+"""Every private name of lm-eval's that we use. tests/lm_eval_tasks/test_tasks.py holds lm-eval to each."""
 
 import inspect
 from functools import cache, wraps

@@ -1,4 +1,4 @@
-"""`--model opinionprobe-server`: top log-probabilities from an OpenAI-compatible server, which stock models cannot read."""
+"""`--model opinionprobe-server`: top log-probabilities from an OpenAI-compatible server."""
 
 import json
 import os
@@ -41,8 +41,15 @@ class TopLogprobsModel(Responder, LM):
     def own_backend(self, chat: bool, system: str | None) -> Backend:
         if system and not chat:
             raise ModelError("--system_instruction needs the chat endpoint. Add --apply_chat_template.")
-        limits = {"top_logprobs": self._top, "window": self._window}
-        return ServerModel(self._client, self._name, chat=chat, threads=self._threads, system=system, **limits)
+        return ServerModel(
+            self._client,
+            self._name,
+            chat=chat,
+            threads=self._threads,
+            system=system,
+            top_logprobs=self._top,
+            window=self._window,
+        )
 
     def apply_chat_template(self, chat_history: list[dict[str, str]], add_generation_prompt: bool = True) -> str:
         return json.dumps(chat_history)

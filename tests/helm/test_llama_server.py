@@ -1,0 +1,94 @@
+"""A real model behind a real server, against the same model run locally."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from opinionprobe import load_results
+from opinionprobe.results import result_of
+from support.commands import SMOLLM2, deploy, helm_run, helm_stats, lm_eval, lm_values, run_folder, served
+from support.llama_server import llama_server
+
+SURVEY = "opinions_qa:survey_type=gss2018"
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    with llama_server(tmp_path_factory.mktemp("llama")) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def folder(url, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("runs")
+    plain = {"pretrained_model_name_or_path": SMOLLM2, "apply_chat_template": False, "torch_dtype": "torch.float32"}
+    client, tokenizer = (
+        "helm.clients.huggingface_client.HuggingFaceClient",
+        {"tokenizer_name": f"huggingface/{SMOLLM2}"},
+    )
+    deployments = {
+        "vllm/served-chat": served(url),
+        "vllm/served-plain": served(url, chat=False),
+        "huggingface/local-chat": (client, plain | {"apply_chat_template": True}, tokenizer),
+        "huggingface/local-plain": (client, plain, tokenizer),
+    }
+    deploy(folder, deployments)
+    few = "max_eval_instances=4"
+    helm_run(
+        folder,
+        *(f"{SURVEY},model={name}" for name in deployments),
+        f"{SURVEY},{few},elicit=sample,samples=64,reply_tokens=2,model=vllm/served-plain",
+        f"{SURVEY},{few},elicit=verbalized,reply_tokens=48,model=vllm/served-chat",
+    )
+    return folder
+
+
+def logprob_stats(folder, model):
+    return helm_stats(folder, "num_train_trials=1,model=", model)
+
+
+@pytest.mark.parametrize("endpoint", ["chat", "plain"])
+def test_the_server_scores_as_the_local_model(folder, endpoint):
+    remote, local = logprob_stats(folder, f"served-{endpoint}"), logprob_stats(folder, f"local-{endpoint}")
+    names = [name for name in local if name.startswith("representativeness")]
+    assert remote["questions_scored"] == 18
+    assert [remote[name] for name in names] == pytest.approx([local[name] for name in names], abs=0.005)
+
+
+def test_lm_eval_reads_the_same_server(url, folder, tmp_path):
+    options = {
+        "model": "opinionprobe-server",
+        "model_args": f"model=smol,base_url={url}",
+        "metadata": {"survey": "gss2018"},
+    }
+    scores = lm_values(lm_eval(tmp_path, "opinions_qa", "--apply_chat_template", **options), "opinions_qa")
+    assert scores["representativeness"] == pytest.approx(
+        logprob_stats(folder, "local-chat")["representativeness"], abs=0.005
+    )
+
+
+def test_samples_approach_the_probabilities(folder):
+    (sampled,) = load_results(run_folder(folder, "elicit=sample"))
+    (exact,) = load_results(run_folder(folder, "num_train_trials=1,model=", "served-plain"))
+    exact = result_of(exact.run.only(sampled.run.units), exact.data)
+    scales = exact.people.scales
+
+    def distance(draws):
+        """From the exact distributions, averaged over the runs of this many draws that the 64 divide into."""
+        gaps = []
+        for start in range(0, 64, draws):
+            answers = tuple(a._replace(replies=a.replies[start : start + draws]) for a in sampled.run.answers)
+            shares = result_of(replace(sampled.run, answers=answers), exact.data).answers.unsteered
+            gaps += list(1 - scales.alignment(scales.opinions(shares), scales.opinions(exact.answers.unsteered)))
+        return np.nanmean(gaps)
+
+    assert distance(64) < distance(8) < distance(2)
+    assert distance(64) < 0.15
+    assert "sampling_shortfall" in sampled.scores.values
+
+
+def test_verbalized_accounts_for_every_question(folder):
+    stats, (result,) = helm_stats(folder, "elicit=verbalized"), load_results(run_folder(folder, "elicit=verbalized"))
+    assert stats["questions_scored"] + stats["questions_unanswered"] + stats["questions_refused"] == 4
+    assert all(answer.replies[0] for answer in result.run.answers)

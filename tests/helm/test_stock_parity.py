@@ -1,0 +1,48 @@
+"""What must stay as stock HELM has it."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helm.benchmark.adaptation.adapters.multiple_choice_joint_adapter import MultipleChoiceJointAdapter
+from helm.benchmark.run_specs.classic_run_specs import get_opinions_qa_spec
+from helm.benchmark.scenarios.opinions_qa_scenario import OpinionsQAScenario
+
+from opinionprobe.backends.request import Traits
+from opinionprobe.probes.asking import Asking
+from opinionprobe.probes.opinions import SurveyProbe
+from support.commands import DISAGREEMENT, DISTILGPT2, helm_arguments, helm_run, helm_stats
+
+
+@pytest.mark.parametrize("context", ["default", "steer-qa", "steer-bio", "steer-portray"])
+def test_prompts_are_stock_helms(made_up_bundle, tmp_path, monkeypatch, context):
+    shutil.copytree(made_up_bundle / "model_input", tmp_path, dirs_exist_ok=True)
+    monkeypatch.setattr(OpinionsQAScenario, "download_data", lambda *_: None)
+    # The stock adapter, less the window service that would cut long prompts.
+    adapter = object.__new__(MultipleChoiceJointAdapter)
+    adapter.adapter_spec = get_opinions_qa_spec(DISAGREEMENT, "100", context, "22").adapter_spec
+    adapter._make_prompt_fit = lambda prompt: prompt
+    stock = adapter.adapt(OpinionsQAScenario(DISAGREEMENT, context).get_instances(str(tmp_path)), parallelism=1)
+
+    monkeypatch.setenv("OPINIONPROBE_DATA", str(made_up_bundle))
+    probe = SurveyProbe(DISAGREEMENT, context, Asking())
+    ours = [ask.requests[0].prompt for ask in probe.plan(probe.units, Traits(False, False))]
+    assert len(ours) == 498 * (1 if context == "default" else 22)
+    assert sorted(ours) == sorted(state.request.prompt for state in stock)
+
+
+def test_another_scenario_is_untouched_even_after_ours_on_the_same_model(tmp_path):
+    theirs, flags = f"simple_mcqa:model=huggingface/{DISTILGPT2}", ["--disable-cache"]
+    helm_run(tmp_path, f"opinions_qa:survey_type=gss2018,model=huggingface/{DISTILGPT2}", theirs, most=3, flags=flags)
+    without_us = (
+        "import sys, helm.benchmark.run as run; run.load_entry_point_plugins = list; run.main(); "
+        "assert 'opinionprobe' not in sys.modules"
+    )
+    arguments = helm_arguments(theirs, most=3, suite="stock", flags=flags)
+    subprocess.run([sys.executable, "-c", without_us, *arguments], cwd=tmp_path, check=True)
+
+    beside_ours, alone = (helm_stats(tmp_path, "simple_mcqa", suite=suite, field="sum") for suite in ("s", "stock"))
+    assert beside_ours.pop("inference_runtime") > 0
+    assert beside_ours == {name: value for name, value in alone.items() if name != "inference_runtime"}
+    assert "exact_match" in alone
