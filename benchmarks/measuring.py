@@ -1,0 +1,66 @@
+"""What the speed benchmarks share: their data, and measuring a process or a HELM run."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))  # for support/
+os.environ["OPINIONPROBE_OFFLINE"] = "1"
+
+
+class Usage(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_gb: float
+    output: str
+
+
+def measured(*command: object, cwd: Path | None = None) -> Usage:
+    started = time.perf_counter()
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen(list(map(str, command)), cwd=cwd, stdout=output, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        output.seek(0), errors.seek(0)
+        if status:
+            raise SystemExit(output.read()[-3000:] + errors.read()[-3000:])
+        return Usage(
+            time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20, output.read()
+        )
+
+
+@contextmanager
+def made_up_bundle(respondents: int = 600) -> Iterator[Path]:
+    """The real Pew questions and steering texts with made-up people, as the data folder, and an empty cache."""
+    if "OPINIONPROBE_TEST_DATA" not in os.environ:
+        print(f"Skipping {Path(sys.argv[0]).stem}: it needs the Pew questions in OPINIONPROBE_TEST_DATA.")
+        raise SystemExit(0)
+    with tempfile.TemporaryDirectory() as name:
+        folder, maker = Path(name), Path(os.environ["OPINIONPROBE_TEST_DATA"], "tools/make_bundle.py")
+        measured(sys.executable, maker, folder / "data", "--respondents", respondents)
+        os.environ |= {"OPINIONPROBE_DATA": str(folder / "data"), "OPINIONPROBE_CACHE": str(folder / "cache")}
+        yield folder
+
+
+def seconds_in_helm_run(arguments: Sequence[str]) -> float:
+    """`helm-run` in this process, timed from reading the data to writing the last file."""
+    from helm.benchmark import run, runner
+
+    stock, seconds = runner.Runner.run_one, []
+
+    def timed(self: object, run_spec: object) -> None:
+        started = time.perf_counter()
+        stock(self, run_spec)
+        seconds.append(time.perf_counter() - started)
+
+    runner.Runner.run_one, sys.argv = timed, ["helm-run", *arguments]
+    try:
+        run.main()
+    finally:
+        runner.Runner.run_one = stock
+    return sum(seconds)
