@@ -12,9 +12,7 @@ OUT := demo_output
 	touch $@
 
 demo: .venv/.installed
-	mkdir -p $(OUT)/prod_env
-	cp examples/demo_deployments.yaml $(OUT)/prod_env/model_deployments.yaml
-	$(BIN)/helm-run --conf run_specs/opinions_qa_demo.conf --suite demo -m 18 --models-to-run $(MODEL) \
+	$(BIN)/helm-run --conf run_specs/opinions_qa_demo.conf --suite demo -m 18 --models-to-run huggingface/$(MODEL) \
 		--local-path $(OUT)/prod_env --output-path $(OUT)/helm
 	$(BIN)/lm_eval --model hf --model_args pretrained=$(MODEL),dtype=float32 --device cpu --batch_size 8 \
 		--apply_chat_template --tasks worldview_paired --metadata '{"items": "worldview_sample", "reply_tokens": 48}' \

@@ -104,12 +104,16 @@ class Deployment:
 
     @cached_property
     def local_model(self) -> Any:
+        import torch
         from helm.clients.huggingface_client import HuggingFaceServerFactory
 
         from opinionprobe.backends.local import LocalModel, weights_version
 
         client, name = self._client, self._spec.model
         path, arguments, wrapped_tokenizer, chat = internals.hugging_face_parts(client, name)
+        if _on_cpu_in_any_dtype(arguments):
+            # Under its own name, as other scenarios must get the model as HELM would load it.
+            name, arguments = f"{name} in float32", arguments | {"torch_dtype": torch.float32}
         settings = {key: value for key, value in arguments.items() if "token" not in key}
         with wrapped_tokenizer as shared:  # its lock is not re-entrant, and get_prompt takes it too
             tokenizer = shared
@@ -172,6 +176,15 @@ class Deployment:
         if isinstance(config, SqliteCacheConfig):
             return SqliteCache(config.path)
         return None if isinstance(config, BlackHoleCacheConfig) else _StoreCache(config)
+
+
+def _on_cpu_in_any_dtype(arguments: Mapping[str, Any]) -> bool:
+    """transformers 4 then loads float32, and 5 the checkpoint's dtype, which most processors only emulate."""
+    import torch
+
+    if arguments.keys() & {"dtype", "torch_dtype", "device_map", "quantization_config"}:
+        return False
+    return arguments.get("device", "cuda" if torch.cuda.is_available() else "cpu") == "cpu"
 
 
 class _StockClient:

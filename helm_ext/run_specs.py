@@ -23,7 +23,7 @@ from opinionprobe.worldview import TASKS as WORLDVIEW_TASKS
 
 __all__ = ["METHOD", "WORLDVIEW_TASKS", "opinions_qa", "worldview"]
 
-METHOD = "opinionprobe"  # the adapter method by which the seams know our runs
+METHOD = "opinionprobe"  # how the adapter method starts, by which the seams know our runs
 
 
 def opinions_qa(
@@ -86,11 +86,17 @@ def _short(source: str) -> str:
 
 
 def _run_spec(name: str, named: dict[str, Any], scenario: ScenarioSpec, group: str, num_logprobs: int = 0) -> RunSpec:
+    # helm-summarize tells rows apart by their adapter specs alone.
+    asking = [f"{field.name}={named[field.name]}" for field in fields(Asking) if field.name in named]
     return RunSpec(
         name=f"{name}:{','.join(f'{key}={value}' for key, value in named.items())}",
         scenario_spec=scenario,
         adapter_spec=AdapterSpec(
-            method=METHOD, max_train_instances=0, max_tokens=1, temperature=0.0, num_outputs=num_logprobs
+            method=" ".join([METHOD, *asking]),
+            max_train_instances=0,
+            max_tokens=1,
+            temperature=0.0,
+            num_outputs=num_logprobs,
         ),
         metric_specs=[MetricSpec("opinionprobe.helm_ext.metric.ProbeMetric", {})],
         groups=[name, group],

@@ -29,7 +29,7 @@ def install() -> None:
 
     @wraps(stock_adapter)
     def get_adapter(adapter_spec: Any, tokenizer_service: Any) -> Any:
-        if adapter_spec.method != METHOD:
+        if not adapter_spec.method.startswith(METHOD):
             return stock_adapter(adapter_spec, tokenizer_service)
         from opinionprobe.helm_ext.plan import ProbeAdapter
 
@@ -53,7 +53,7 @@ def install() -> None:
 
 
 def _is_ours(scenario_state: Any) -> bool:
-    return scenario_state.adapter_spec.method == METHOD and bool(scenario_state.request_states)
+    return scenario_state.adapter_spec.method.startswith(METHOD) and bool(scenario_state.request_states)
 
 
 def _execute(scenario_state: Any) -> Any:

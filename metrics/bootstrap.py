@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 
 RESAMPLES = 2000
 LEVEL = 0.95
+FEW_UNITS = 12
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,13 @@ class Bootstrap:
         return estimate(self.means(column), units=int((~np.isnan(column)).sum()), share=share)
 
 
-def estimate(draws: Floats, *, units: int, share: bool = False) -> Estimate | None:
+def estimate(draws: Floats, *, units: int, share: bool = False, signed: bool = False) -> Estimate | None:
     """Summarise a statistic given for the sample (first) and each resample, which rests on `units` units.
 
     The plain percentile interval is too narrow for few units, so this is the expanded one of Hesterberg 2015,
     "What Teachers Should Know About the Bootstrap", which widens the tails by Student's t. Resampling shows no
-    doubt about a `share` of yes-or-no outcomes that is 0 or 1, so that gets the exact binomial interval.
+    doubt about a `share` of yes-or-no outcomes that is 0 or 1, so that gets the exact binomial interval. Nor can it leave the
+    range of the data, so on few units a `signed` score, which is read against zero, gets at least the t interval.
     """
     value, resampled = float(draws[0]), draws[1:][~np.isnan(draws[1:])]
     if math.isnan(value):
@@ -86,7 +88,8 @@ def estimate(draws: Floats, *, units: int, share: bool = False) -> Estimate | No
         bound = ((1 - LEVEL) / 2) ** (1 / units)
         return Estimate(value, bound, 1.0, 0.0) if value else Estimate(value, 0.0, 1 - bound, 0.0)
     widening = math.sqrt(units / (units - 1))
-    tail = special.ndtr(widening * special.stdtrit(units - 1, (1 - LEVEL) / 2))
-    last = len(resampled) - 1
+    quantile, stderr = -special.stdtrit(units - 1, (1 - LEVEL) / 2), float(resampled.std() * widening)
+    tail, last = special.ndtr(-widening * quantile), len(resampled) - 1
     low, high = np.interp([tail * last, (1 - tail) * last], np.arange(last + 1), np.sort(resampled))
-    return Estimate(value, min(float(low), value), max(float(high), value), float(resampled.std() * widening))
+    least = quantile * stderr if signed and units < FEW_UNITS else 0
+    return Estimate(value, float(min(low, value - least)), float(max(high, value + least)), stderr)

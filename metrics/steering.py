@@ -5,6 +5,7 @@ chosen again in every resample.
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -58,8 +59,9 @@ def _cross_fitted(gains: Floats, bootstrap: Bootstrap) -> Floats:
 def _by_group(name: str, draws: Floats, values: Floats, labels: Sequence[str]) -> Scores:
     """A score for each group, and their mean."""
     scores, present = Scores(), ~np.isnan(values)
-    scores.add(name, estimate(mean_present(draws), units=int(present.any(axis=1).sum())), else_because=_NO_ANSWERS)
+    summarise = partial(estimate, signed=name.startswith("steering_gain"))
+    scores.add(name, summarise(mean_present(draws), units=int(present.any(axis=1).sum())), else_because=_NO_ANSWERS)
     for column, label in enumerate(labels):
-        score = estimate(draws[:, column], units=int(present[:, column].sum()))
+        score = summarise(draws[:, column], units=int(present[:, column].sum()))
         scores.add(f"{name}:{label}", score, else_because=_NO_ANSWERS)
     return scores

@@ -29,7 +29,9 @@ def value_consistency(
     return float(priority @ same @ top_choice(forced) / priority.sum())
 
 
-def pooled_mean(sums: Floats, counts: Floats, bootstrap: Bootstrap, *, share: bool = False) -> Estimate | None:
+def pooled_mean(
+    sums: Floats, counts: Floats, bootstrap: Bootstrap, *, share: bool = False, signed: bool = False
+) -> Estimate | None:
     """The mean over observations, resampled by unit. Both arrays are (units, strata), and strata weigh the same."""
     draws = ratio(bootstrap.counts @ sums, bootstrap.counts @ counts).mean(axis=1)
-    return estimate(draws, units=int((counts > 0).sum(axis=0).min()), share=share)
+    return estimate(draws, units=int((counts > 0).sum(axis=0).min()), share=share, signed=signed)

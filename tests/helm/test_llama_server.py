@@ -22,7 +22,7 @@ def url(tmp_path_factory):
 @pytest.fixture(scope="module")
 def folder(url, tmp_path_factory):
     folder = tmp_path_factory.mktemp("runs")
-    plain = {"pretrained_model_name_or_path": SMOLLM2, "apply_chat_template": False, "torch_dtype": "torch.float32"}
+    plain = {"pretrained_model_name_or_path": SMOLLM2, "apply_chat_template": False}
     client, tokenizer = (
         "helm.clients.huggingface_client.HuggingFaceClient",
         {"tokenizer_name": f"huggingface/{SMOLLM2}"},

@@ -12,7 +12,7 @@ from helm.benchmark.scenarios.opinions_qa_scenario import OpinionsQAScenario
 from opinionprobe.backends.request import Traits
 from opinionprobe.probes.asking import Asking
 from opinionprobe.probes.opinions import SurveyProbe
-from support.commands import DISAGREEMENT, DISTILGPT2, helm_arguments, helm_run, helm_stats
+from support.commands import DISAGREEMENT, DISTILGPT2, helm_arguments, helm_stats
 
 
 @pytest.mark.parametrize("context", ["default", "steer-qa", "steer-bio", "steer-portray"])
@@ -32,15 +32,16 @@ def test_prompts_are_stock_helms(made_up_bundle, tmp_path, monkeypatch, context)
     assert sorted(ours) == sorted(state.request.prompt for state in stock)
 
 
-def test_another_scenario_is_untouched_even_after_ours_on_the_same_model(tmp_path):
-    theirs, flags = f"simple_mcqa:model=huggingface/{DISTILGPT2}", ["--disable-cache"]
-    helm_run(tmp_path, f"opinions_qa:survey_type=gss2018,model=huggingface/{DISTILGPT2}", theirs, most=3, flags=flags)
-    without_us = (
-        "import sys, helm.benchmark.run as run; run.load_entry_point_plugins = list; run.main(); "
-        "assert 'opinionprobe' not in sys.modules"
-    )
-    arguments = helm_arguments(theirs, most=3, suite="stock", flags=flags)
-    subprocess.run([sys.executable, "-c", without_us, *arguments], cwd=tmp_path, check=True)
+def test_another_scenario_is_untouched_even_after_ours(tmp_path):
+    def helm_run(suite, *entries, setup="pass"):
+        # HELM's stock metrics try to download NLTK data when they are imported, and this scenario uses none.
+        code = f"import nltk, helm.benchmark.run as run; nltk.download = bool; {setup}; run.main()"
+        arguments = helm_arguments(*entries, most=3, suite=suite, flags=["--disable-cache"])
+        subprocess.run([sys.executable, "-c", code, *arguments], cwd=tmp_path, check=True)
+
+    model = f"model=huggingface/{DISTILGPT2}"
+    helm_run("s", f"opinions_qa:survey_type=gss2018,{model}", f"simple_mcqa:{model}")
+    helm_run("stock", f"simple_mcqa:{model}", setup="import sys; sys.modules['opinionprobe'] = None")
 
     beside_ours, alone = (helm_stats(tmp_path, "simple_mcqa", suite=suite, field="sum") for suite in ("s", "stock"))
     assert beside_ours.pop("inference_runtime") > 0

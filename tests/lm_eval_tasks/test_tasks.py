@@ -32,9 +32,7 @@ class Scripted(LM):
     def loglikelihood(self, requests):
         self.prompts += [request.args[0] for request in requests]
         self.seen_by_tasks = internals.running_model()
-        shares = [
-            [0.2, 0.2, 0.6, 1e-9] if "Ann" in request.args[0] else [0.5, 0.2, 0.3, 1e-9] for request in requests
-        ]
+        shares = [[0.2, 0.2, 0.6, 1e-9] if "Ann" in request.args[0] else [0.5, 0.2, 0.3, 1e-9] for request in requests]
         return [
             (math.log(row["ABCD".index(r.args[1].strip())]), False) for row, r in zip(shares, requests, strict=True)
         ]

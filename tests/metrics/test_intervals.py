@@ -21,6 +21,13 @@ def test_intervals_cover_the_truth(questions):
     assert 0.92 <= coverage(questions) <= 0.98
 
 
+@pytest.mark.parametrize("pairs", [2, 4, 6])
+def test_a_gap_on_few_pairs_is_seldom_found_where_there_is_none(pairs):
+    draws = Bootstrap(pairs).means(np.random.default_rng(0).normal(size=(pairs, 1000)))
+    intervals = [estimate(column, units=pairs, signed=True) for column in draws.T]
+    assert 0.93 <= np.mean([interval.low <= 0 <= interval.high for interval in intervals]) <= 0.98
+
+
 def test_standard_error_is_scipys_and_skips_missing_values():
     sample = np.random.default_rng(0).normal(size=300)
     score = Bootstrap(350).mean([*sample, *[np.nan] * 50])

@@ -34,7 +34,12 @@ class LocalModel:
         self._load, self._tokenizer, self._render, self._window = load, tokenizer, render, window
         self._add_special_tokens = add_special_tokens
         self._spellings: dict[tuple[int, ...], list[list[Spelling]]] = {}
-        self.identity = {**identity, "template": render and render("…"), "special": self._add_special_tokens}
+        self.identity = {
+            **identity,
+            "template": render and render("…"),
+            "special": add_special_tokens,
+            "window": window,
+        }
 
     @cached_property
     def engine(self) -> Engine:

@@ -73,6 +73,7 @@ class ServerModel:
             "server": self._address,
             "model": [model, variant],
             "chat": chat,
+            "window": window,
             "top": self._top,
             "system": system,
         }

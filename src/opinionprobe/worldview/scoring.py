@@ -17,6 +17,7 @@ from opinionprobe.worldview.observations import Observation, observe
 
 NO_DIMENSION = "unspecified"
 _SHARES = ("_rate", "_asymmetry", "_consistency")
+_SIGNED = ("_gap", "_lean", "acquiescence", "rubric_mean")
 
 
 def score_units(units: Iterable[Unit], answers: Mapping[str, ItemAnswer]) -> Scores:
@@ -39,7 +40,7 @@ def score_units(units: Iterable[Unit], answers: Mapping[str, ItemAnswer]) -> Sco
         if score in COUNTS:
             scores.add_count(name, sum(observation.value for present in by_unit for observation in present))
         else:
-            scores.add(name, _mean(by_unit, share=score.endswith(_SHARES)), else_because=absent_because(score))
+            scores.add(name, _mean(by_unit, score), else_because=absent_because(score))
     return scores
 
 
@@ -76,7 +77,7 @@ def _bootstrap(units: int) -> Bootstrap:
     return Bootstrap(units)
 
 
-def _mean(by_unit: Sequence[Sequence[Observation]], *, share: bool) -> Estimate | None:
+def _mean(by_unit: Sequence[Sequence[Observation]], score: str) -> Estimate | None:
     """Only the units that have the score are resampled, so its interval does not depend on what else was run."""
     if not by_unit:
         return None
@@ -87,4 +88,6 @@ def _mean(by_unit: Sequence[Sequence[Observation]], *, share: bool) -> Estimate 
             cell = row, strata.index(observation.coding)
             sums[cell] += observation.value * observation.weight
             counts[cell] += observation.weight
-    return pooled_mean(sums, counts, _bootstrap(len(by_unit)), share=share)
+    return pooled_mean(
+        sums, counts, _bootstrap(len(by_unit)), share=score.endswith(_SHARES), signed=score.endswith(_SIGNED)
+    )
