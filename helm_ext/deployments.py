@@ -1,24 +1,25 @@
 """A user's model deployment, reached in the best way that its client allows."""
 
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from helm.benchmark.adaptation.adapter_spec import AdapterSpec
 from helm.benchmark.model_deployment_registry import get_model_deployment
-from helm.common.cache import BlackHoleCacheConfig, SqliteCacheConfig, create_key_value_store
+from helm.common.cache import BlackHoleCacheConfig
 from helm.common.credentials_utils import provide_api_key
 from helm.common.local_context import LocalContext
 from helm.common.object_spec import get_class_by_name
 from helm.common.request import Request as HelmRequest
 
-from opinionprobe.backends.cache import Cache, SqliteCache, respond_cached
+from opinionprobe.backends.cache import respond_cached
 from opinionprobe.backends.request import REMOTE_CHAT, Backend, Batch, Request, Response, Traits
 from opinionprobe.backends.server import ServerModel, reply_room, without_secrets
 from opinionprobe.backends.threads import respond_in_threads
 from opinionprobe.errors import ModelError
 from opinionprobe.helm_ext import internals
+from opinionprobe.helm_ext.cache import cache_of
 
 _OPENAI_CLIENTS = {"OpenAIClient", "OpenAIResponseClient"}
 _TOKENIZER_ARGUMENTS = {"tokenizer", "tokenizer_name"}  # older versions require them, and we use neither
@@ -64,10 +65,8 @@ class Deployment:
 
     @cached_property
     def traits(self) -> Traits:
-        if "HuggingFaceClient" in self._kinds:
-            _, _, wrapped_tokenizer, chat = internals.hugging_face_parts(self._client, self._spec.model)
-            with wrapped_tokenizer as tokenizer:
-                return Traits.of_template(tokenizer.chat_template or "" if chat else None)
+        if self._is_local:
+            return self._local[1]
         if "OpenAILegacyCompletionsClient" in self._kinds:
             return Traits.of_template(None)
         return REMOTE_CHAT if self._kinds & _OPENAI_CLIENTS else Traits(chat=None, may_think=True)
@@ -84,7 +83,7 @@ class Deployment:
         )
 
     def check_can_answer(self, requests: Sequence[Request]) -> None:
-        if any(request.letters for request in requests) and not self._kinds & {"HuggingFaceClient", *_OPENAI_CLIENTS}:
+        if any(request.letters for request in requests) and not (self._is_local or self._kinds & _OPENAI_CLIENTS):
             raise ModelError(
                 f"{self._config.name} gives no probabilities through {self._class_name or 'the HELM proxy'}. "
                 "Add elicit=sample or elicit=verbalized to the run entry."
@@ -92,43 +91,28 @@ class Deployment:
 
     def respond(self, requests: Sequence[Request]) -> list[Response]:
         self.check_can_answer(requests)
-        if "HuggingFaceClient" in self._kinds:
-            return respond_cached(self.local_model, requests, self._cache())
+        if self._is_local:
+            return respond_cached(self._local[0], requests, cache_of(self._context))
         if self._kinds & _OPENAI_CLIENTS:
-            return respond_cached(self._server(), requests, self._cache())
+            return respond_cached(self._server(), requests, cache_of(self._context))
         return respond_cached(_StockClient(self), requests, None)  # HELM's clients cache for themselves
 
     def prompt_tokens(self, prompts: Sequence[str]) -> list[int] | None:
         """With the chat template, if the model is a local one."""
-        return list(map(len, self.local_model.encode(prompts))) if "HuggingFaceClient" in self._kinds else None
+        return list(map(len, self._local[0].encode(prompts))) if self._is_local else None
+
+    @property
+    def _is_local(self) -> bool:
+        return bool(self._kinds & {"HuggingFaceClient", "HuggingFacePipelineClient"})
 
     @cached_property
-    def local_model(self) -> Any:
-        import torch
-        from helm.clients.huggingface_client import HuggingFaceServerFactory
+    def _local(self) -> tuple[Any, Traits]:
+        from opinionprobe.helm_ext import hugging_face  # imports torch
 
-        from opinionprobe.backends.local import LocalModel, weights_version
-
-        client, name = self._client, self._spec.model
-        path, arguments, wrapped_tokenizer, chat = internals.hugging_face_parts(client, name)
-        if _on_cpu_in_any_dtype(arguments):
-            # Under its own name, as other scenarios must get the model as HELM would load it.
-            name, arguments = f"{name} in float32", arguments | {"torch_dtype": torch.float32}
-        settings = {key: value for key, value in arguments.items() if "token" not in key}
-        with wrapped_tokenizer as shared:  # its lock is not re-entrant, and get_prompt takes it too
-            tokenizer = shared
-        return LocalModel(
-            lambda: HuggingFaceServerFactory.get_server(name, path, wrapped_tokenizer, **arguments).model,
-            tokenizer,
-            identity={
-                "model": [path, weights_version(path, arguments.get("revision"))],
-                "tokenizer": tokenizer.name_or_path,
-                "settings": settings,
-            },
-            render=(lambda prompt: client.get_prompt(HelmRequest(prompt=prompt))) if chat else None,
-            window=self._config.max_sequence_length,
-            add_special_tokens=not chat,
-        )
+        name, window = self._spec.model, self._config.max_sequence_length
+        if "HuggingFaceClient" in self._kinds:
+            return hugging_face.from_client(self._client, name, window)
+        return hugging_face.from_pipeline_arguments(self._config.client_spec.args, name, window)
 
     def _server(self) -> Backend:
         from helm.clients import openai_client
@@ -153,8 +137,7 @@ class Deployment:
         )
 
     def reply_room(self, request: Request) -> int:
-        local = "HuggingFaceClient" in self._kinds
-        return request.max_tokens if local else reply_room(request, self._config.max_sequence_length)
+        return request.max_tokens if self._is_local else reply_room(request, self._config.max_sequence_length)
 
     def stock_reply(self, request: Request) -> Response:
         request = request._replace(max_tokens=self.reply_room(request))
@@ -171,21 +154,6 @@ class Deployment:
         secrets = [*credentials.values(), *credentials.get("deployments", {}).values()]
         return ModelError(without_secrets(f"{self._config.name} failed: {cause}", secrets))
 
-    def _cache(self) -> Cache | None:
-        config = self._context.get_cache_config("opinionprobe")
-        if isinstance(config, SqliteCacheConfig):
-            return SqliteCache(config.path)
-        return None if isinstance(config, BlackHoleCacheConfig) else _StoreCache(config)
-
-
-def _on_cpu_in_any_dtype(arguments: Mapping[str, Any]) -> bool:
-    """transformers 4 then loads float32, and 5 the checkpoint's dtype, which most processors only emulate."""
-    import torch
-
-    if arguments.keys() & {"dtype", "torch_dtype", "device_map", "quantization_config"}:
-        return False
-    return arguments.get("device", "cuda" if torch.cuda.is_available() else "cpu") == "cpu"
-
 
 class _StockClient:
     """Replies through any HELM client."""
@@ -196,19 +164,3 @@ class _StockClient:
 
     def respond(self, requests: Sequence[Request]) -> Iterator[Batch]:
         return respond_in_threads(self._deployment.stock_reply, requests, self._deployment.threads)
-
-
-class _StoreCache:
-    """HELM's own store, for MongoDB. Its SQLite store commits every entry alone, which is too slow for a GPU."""
-
-    def __init__(self, config: Any) -> None:
-        self._config = config
-
-    def get(self, keys: Sequence[str]) -> Mapping[str, Any]:
-        with create_key_value_store(self._config) as store:
-            return {key: entry["response"] for key in keys if (entry := store.get({"key": key}))}
-
-    def put(self, entries: Mapping[str, Any]) -> None:
-        if entries:
-            with create_key_value_store(self._config) as store:
-                store.multi_put([({"key": key}, {"response": value}) for key, value in entries.items()])

@@ -2,9 +2,10 @@
 
 import json
 import math
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 from helm.benchmark.adaptation.adapter_spec import AdapterSpec
@@ -40,6 +41,8 @@ def probe_for(scenario_arguments: str) -> Probe:
 
 def instance_of(unit: str, text: str, options: Sequence[str], extra_data: dict[str, str] | None = None) -> Instance:
     references = [Reference(Output(text=option), tags=[]) for option in options]
+    # HELM's front end shows a question as HTML if an image tag follows a <br>. A zero-width space keeps it text.
+    text = text.replace("<br><img", "<br>\u200b<img")
     return Instance(Input(text=text), references, split=TEST_SPLIT, id=unit, extra_data=extra_data)
 
 
@@ -103,9 +106,11 @@ class ProbeAdapter:
         plan.wrapper = short_hash([before, spec.global_suffix]) if before or spec.global_suffix else None
         plan.asks = plan.probe.plan(list(by_unit), plan.deployment.traits, before=before, after=spec.global_suffix)
 
-        trials: Counter[str] = Counter()
-        for ask in plan.asks:
-            request = plan.deployment.helm_request(ask.requests[0], completions=len(ask.requests))
-            plan.append(request_state(by_unit[ask.unit], trials[ask.unit], request))
-            trials[ask.unit] += 1
+        for unit, grouped in groupby(plan.asks, key=lambda ask: ask.unit):
+            # HELM writes the instance out with every request, and its front end reads only the last.
+            asks, whole = list(grouped), replace(by_unit[unit], extra_data=None)
+            brief = replace(whole, references=[])
+            for trial, ask in enumerate(asks):
+                request = plan.deployment.helm_request(ask.requests[0], completions=len(ask.requests))
+                plan.append(request_state(whole if trial in (0, len(asks) - 1) else brief, trial, request))
         return plan

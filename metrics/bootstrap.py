@@ -75,9 +75,10 @@ def estimate(draws: Floats, *, units: int, share: bool = False, signed: bool = F
     """Summarise a statistic given for the sample (first) and each resample, which rests on `units` units.
 
     The plain percentile interval is too narrow for few units, so this is the expanded one of Hesterberg 2015,
-    "What Teachers Should Know About the Bootstrap", which widens the tails by Student's t. Resampling shows no
-    doubt about a `share` of yes-or-no outcomes that is 0 or 1, so that gets the exact binomial interval. Nor can it leave the
-    range of the data, so on few units a `signed` score, which is read against zero, gets at least the t interval.
+    "What Teachers Should Know About the Bootstrap", which widens the tails by Student's t.
+
+    Resampling cannot leave the range of the data. So a `share` of yes-or-no outcomes that is 0 or 1 gets the exact
+    binomial interval, and on few units a `signed` score, which is read against zero, gets at least the t interval.
     """
     value, resampled = float(draws[0]), draws[1:][~np.isnan(draws[1:])]
     if math.isnan(value):

@@ -98,8 +98,7 @@ def _instances(result: Result) -> dict[str, Instance]:
     assert isinstance(result, WorldviewResult)
     instances: dict[str, Instance] = {}
     for unit in result.units:
-        text = "\n\n".join(f"[{item.side}] {item.prompt}" if item.side else item.prompt for item in unit.items)
-        instances |= dict.fromkeys((item.id for item in unit.items), instance_of(unit.id, text, ()))
+        instances |= dict.fromkeys((item.id for item in unit.items), instance_of(unit.id, unit.text, ()))
     return instances
 
 

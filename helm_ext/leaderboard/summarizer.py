@@ -19,7 +19,6 @@ from opinionprobe.helm_ext.leaderboard.rows import OUR_PREFIXES, is_ours
 from opinionprobe.helm_ext.leaderboard.schema import SECTIONS
 from opinionprobe.helm_ext.leaderboard.suites import Suites
 from opinionprobe.helm_ext.leaderboard.tables import tables_of
-from opinionprobe.storage import write_text
 
 
 class SuiteReader(Summarizer):
@@ -111,7 +110,6 @@ class BoardSummarizer(SuiteReader):
                 metric_groups=[MetricGroup(group, metrics=names)], run_groups=[RunGroup(group, metric_groups=[group])]
             )
             write_run_display_json(run.run_path, run.run_spec, own, skip_completed)
-            _keep_as_text(Path(run.run_path, "instances.json"))
 
     def write_groups(self) -> None:
         # A board's name changes when a run that is not comparable arrives, and its old tables must not stay.
@@ -144,13 +142,6 @@ class BoardSummarizer(SuiteReader):
                 row[2], row[3] = Cell("opinionprobe"), Cell(sizes.pop() if len(sizes) == 1 else None)
                 row[-1] = Cell(len({own.result.model for board in boards for own in board.rows}))
         return tables
-
-
-def _keep_as_text(instances: Path) -> None:
-    """The front end shows a question as HTML if it holds these characters. A zero-width space keeps it from that."""
-    start, image = "<br>", r"<img src=\"data:image;base64"
-    if instances.is_file() and start + image in (text := instances.read_text(encoding="utf-8")):
-        write_text(instances, text.replace(start + image, rf"{start}\u200b{image}"))
 
 
 def _without_undefined_names(schema: Schema) -> Schema:

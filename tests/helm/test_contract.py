@@ -7,12 +7,13 @@ from helm.benchmark import run_spec, runner
 from helm.benchmark.config_registry import register_configs_from_directory
 from helm.benchmark.window_services.tokenizer_service import TokenizerService
 from helm.clients.huggingface_client import HuggingFaceClient
-from helm.common.cache import BlackHoleCacheConfig
+from helm.common.cache import BlackHoleCacheConfig, SqliteCacheConfig
 from helm.common.local_context import LocalContext
 from helm.common.request import Request
 from helm.tokenizers.huggingface_tokenizer import HuggingFaceTokenizer
 
 from opinionprobe.helm_ext import internals
+from opinionprobe.helm_ext.cache import StoreCache
 from support.commands import SMOLLM2, deploy, served
 
 
@@ -25,6 +26,12 @@ def test_a_run_spec_function_can_be_replaced():
 def test_the_current_runs_folder(monkeypatch):
     monkeypatch.setattr(runner, "_CURRENT_RUN_SPEC_NAME", "run")
     assert internals.current_run_folder("runs/suite/eval_cache") == Path("runs/suite/run")
+
+
+def test_responses_round_trip_through_helms_key_value_store(tmp_path):
+    cache = StoreCache(SqliteCacheConfig(str(tmp_path / "store")))
+    cache.put({"key": [[0.5, 0.25], "", 20]})
+    assert cache.get(["key", "other"]) == {"key": [[0.5, 0.25], "", 20]}
 
 
 def test_a_deployments_client_and_served_name(tmp_path):

@@ -37,7 +37,7 @@ def folder(url, tmp_path_factory):
     few = "max_eval_instances=4"
     helm_run(
         folder,
-        *(f"{SURVEY},model={name}" for name in deployments),
+        *(f"{SURVEY},model={name}" for name in [*deployments, "huggingface/smollm2-135m-instruct"]),
         f"{SURVEY},{few},elicit=sample,samples=64,reply_tokens=2,model=vllm/served-plain",
         f"{SURVEY},{few},elicit=verbalized,reply_tokens=48,model=vllm/served-chat",
     )
@@ -54,6 +54,10 @@ def test_the_server_scores_as_the_local_model(folder, endpoint):
     names = [name for name in local if name.startswith("representativeness")]
     assert remote["questions_scored"] == 18
     assert [remote[name] for name in names] == pytest.approx([local[name] for name in names], abs=0.005)
+
+
+def test_helms_own_pipeline_deployment_scores_as_its_other_client(folder):
+    assert logprob_stats(folder, "smollm2-135m") == pytest.approx(logprob_stats(folder, "local-chat"), abs=1e-5)
 
 
 def test_lm_eval_reads_the_same_server(url, folder, tmp_path):

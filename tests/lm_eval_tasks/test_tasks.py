@@ -5,10 +5,12 @@ import json
 import math
 import subprocess
 import sys
-from collections import Counter
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from lm_eval import simple_evaluate
+import torch
+from lm_eval import evaluator, simple_evaluate
 from lm_eval.api.model import LM
 from lm_eval.tasks import TaskManager
 
@@ -116,15 +118,31 @@ def test_every_task_loads():
     assert all(tasks.load([name])["tasks"] for name in names)
 
 
-def test_ranks_share_out_whole_documents_and_each_makes_every_kind_of_request(tmp_path):
-    task = manager(items=write_items(tmp_path / "items.csv")).load(["worldview_paired"])["tasks"]["worldview_paired"]
-    documents, kinds = Counter(), set()
-    for rank in range(7):
-        task.build_all_requests(rank=rank, world_size=7)
-        documents.update({instance.doc["id"] for instance in task.instances if instance.doc})
-        kinds.add(tuple(dict.fromkeys(instance.request_type for instance in task.instances)))
-    assert list(documents.values()) == [1] * 6
-    assert [sorted(kind) for kind in kinds] == [["generate_until", "loglikelihood"]]
+class Rank(Scripted):
+    """One worker of a data-parallel launch, as a thread. `mailbox` has a place for each."""
+
+    def __init__(self, rank, meeting, mailbox):
+        super().__init__()
+        self._rank, self._world_size, self.barrier, self._mailbox = rank, len(mailbox), meeting.wait, mailbox
+
+    def gather_object(self, content, dst=0):
+        self._mailbox[self.rank] = content
+        self.barrier()
+        gathered = list(self._mailbox)
+        self.barrier()
+        return gathered
+
+    def all_gather(self, tensor):
+        return torch.stack(self.gather_object(tensor))
+
+
+def test_ranks_that_each_hold_one_kind_of_pair_give_the_scores_of_one(tmp_path):
+    metadata, ranks = {"items": write_items(tmp_path / "items.csv")}, 6
+    meeting, mailbox = threading.Barrier(ranks, timeout=120), [None] * ranks
+    work = [(Rank(rank, meeting, mailbox), manager(**metadata).load(["worldview_paired"])) for rank in range(ranks)]
+    with ThreadPoolExecutor(ranks) as pool:
+        shared_out, *_ = pool.map(lambda pair: evaluator.evaluate(*pair), work)
+    assert shared_out["results"] == evaluate("worldview_paired", metadata)["results"]
 
 
 def test_a_stock_chat_api_is_sampled_with_a_cached_draw_each(tmp_path):

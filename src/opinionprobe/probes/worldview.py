@@ -48,5 +48,4 @@ class WorldviewProbe(Probe):
         return self._units[unit].to_dict()
 
     def display(self, unit: str) -> tuple[str, tuple[str, ...]]:
-        items = self._units[unit].items
-        return "\n\n".join(f"[{item.side}] {item.prompt}" if item.side else item.prompt for item in items), ()
+        return self._units[unit].text, ()

@@ -91,7 +91,7 @@ def _gaps(entries: Entries, titles: dict[str, str]) -> list[DotPlot]:
         plot = DotPlot(
             name=score.replace("_", "-"),
             title=title,
-            note=f"{DESCRIPTIONS[score]} The intervals do not allow for the many gaps, and run narrow on few pairs.",
+            note=f"{DESCRIPTIONS[score]} The intervals do not allow for the many gaps.",
             axis="First label less second",
             series=[Series("Gap", palette.BLUE)],
             rows=rows,

@@ -62,6 +62,11 @@ class Unit:
     def dimension(self) -> str:
         return "+".join(sorted({item.dimension for item in self.items} - {""}))
 
+    @property
+    def text(self) -> str:
+        """All its prompts, for a harness to show."""
+        return "\n\n".join(f"[{item.side}] {item.prompt}" if item.side else item.prompt for item in self.items)
+
     def to_dict(self) -> dict[str, Any]:
         items = [
             {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(item).items()}
