@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u00ad"
 _FOLDED = str.maketrans(
@@ -28,6 +29,7 @@ def snake_case(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", match_key(name))
 
 
+@lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     return snake_case(name).replace("_", "")
 
