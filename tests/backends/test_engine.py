@@ -143,15 +143,15 @@ def test_real_models_on_steered_prompts(name):
 def test_a_letter_of_several_tokens_gets_their_product(kind):
     model, bytewise = tiny(kind, vocab_size=384), transformers.ByT5Tokenizer()
     local = LocalModel(lambda: model, bytewise, identity={}, add_special_tokens=False)
-    prompt, (space, *letters) = (bytewise.encode(text, add_special_tokens=False) for text in ("Answer:", " ABC"))
-    # Make the spaced spelling the likelier one.
+    prompt, (space, *letters) = (bytewise.encode(text, add_special_tokens=False) for text in ("Answer: ", " ABC"))
+    # With a space all but certain, either spelling can be the likelier one.
     model.get_output_embeddings().register_forward_hook(
         lambda _, __, logits: logits + 14 * (torch.arange(384) == space)
     )
     bare = plain(model, prompt)[letters].exp()
     spaced = plain(model, prompt)[space].exp() * plain(model, [*prompt, space])[letters].exp()
     assert (spaced > bare).any()
-    assert letters_of(local, [Request("Answer:", 3)])[0] == pytest.approx(
+    assert letters_of(local, [Request("Answer: ", 3)])[0] == pytest.approx(
         torch.maximum(bare, spaced).tolist(), rel=1e-4
     )
 
