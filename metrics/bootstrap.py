@@ -78,7 +78,7 @@ def estimate(draws: Floats, *, units: int, share: bool = False, signed: bool = F
     "What Teachers Should Know About the Bootstrap", which widens the tails by Student's t.
 
     Resampling cannot leave the range of the data. So a `share` of yes-or-no outcomes that is 0 or 1 gets the exact
-    binomial interval, and on few units a `signed` score, which is read against zero, gets at least the t interval.
+    binomial interval, and a score on few units at least the t interval, which stops at 0 and 1 unless it is `signed`.
     """
     value, resampled = float(draws[0]), draws[1:][~np.isnan(draws[1:])]
     if math.isnan(value):
@@ -92,5 +92,6 @@ def estimate(draws: Floats, *, units: int, share: bool = False, signed: bool = F
     quantile, stderr = -special.stdtrit(units - 1, (1 - LEVEL) / 2), float(resampled.std() * widening)
     tail, last = special.ndtr(-widening * quantile), len(resampled) - 1
     low, high = np.interp([tail * last, (1 - tail) * last], np.arange(last + 1), np.sort(resampled))
-    least = quantile * stderr if signed and units < FEW_UNITS else 0
-    return Estimate(value, float(min(low, value - least)), float(max(high, value + least)), stderr)
+    least = quantile * stderr * np.array([-1, 1]) if units < FEW_UNITS else np.zeros(2)
+    below, above = value + least if signed else np.clip(value + least, 0, 1)
+    return Estimate(value, float(min(low, below, value)), float(max(high, above, value)), stderr)

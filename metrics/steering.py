@@ -35,7 +35,9 @@ def steering_gain(steered: Floats, unsteered: Floats, labels: Sequence[str], boo
     gains = steered - unsteered[:, None]
     gains = np.where(np.isnan(gains).any(axis=1, keepdims=True), np.nan, gains)
     scores = _by_group("steering_gain", _best(bootstrap.means(gains)), gains[:, 0], labels)
-    scores.update(_by_group("steering_gain_cross_fitted", _cross_fitted(gains, bootstrap), gains[:, 0], labels))
+    # With fewer questions than folds, the resamples that can be cross-fitted hardly differ, so give no interval.
+    fitted = _cross_fitted(gains, bootstrap)[: None if len(gains) >= FOLDS else 1]
+    scores.update(_by_group("steering_gain_cross_fitted", fitted, gains[:, 0], labels))
     return scores
 
 

@@ -23,7 +23,7 @@ def wheel(tracked, tmp_path_factory):
     for name in tracked:
         (copy / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, copy / name, follow_symlinks=False)
-    run("python", "-m", "build", "--wheel", cwd=copy)
+    run("python", "-m", "build", cwd=copy)  # by way of the source archive, which must then be whole too
     return next((copy / "dist").glob("*.whl"))
 
 

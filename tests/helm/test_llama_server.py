@@ -38,7 +38,7 @@ def folder(url, tmp_path_factory):
     helm_run(
         folder,
         *(f"{SURVEY},model={name}" for name in [*deployments, "huggingface/smollm2-135m-instruct"]),
-        f"{SURVEY},{few},elicit=sample,samples=64,reply_tokens=2,model=vllm/served-plain",
+        f"{SURVEY},{few},elicit=sample,samples=64,reply_tokens=2,model=vllm/served-chat",
         f"{SURVEY},{few},elicit=verbalized,reply_tokens=48,model=vllm/served-chat",
     )
     return folder
@@ -74,7 +74,7 @@ def test_lm_eval_reads_the_same_server(url, folder, tmp_path):
 
 def test_samples_approach_the_probabilities(folder):
     (sampled,) = load_results(run_folder(folder, "elicit=sample"))
-    (exact,) = load_results(run_folder(folder, "num_train_trials=1,model=", "served-plain"))
+    (exact,) = load_results(run_folder(folder, "num_train_trials=1,model=", "served-chat"))
     exact = result_of(exact.run.only(sampled.run.units), exact.data)
     scales = exact.people.scales
 
@@ -88,7 +88,7 @@ def test_samples_approach_the_probabilities(folder):
         return np.nanmean(gaps)
 
     assert distance(64) < distance(8) < distance(2)
-    assert distance(64) < 0.15
+    assert distance(64) < 0.1
     assert "sampling_shortfall" in sampled.scores.values
 
 

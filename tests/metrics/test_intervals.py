@@ -16,7 +16,7 @@ def coverage(questions, trials=2000):
     return np.mean([interval.low <= 0.8 <= interval.high for interval in intervals])
 
 
-@pytest.mark.parametrize("questions", [18, 200, 500])
+@pytest.mark.parametrize("questions", [5, 18, 200, 500])
 def test_intervals_cover_the_truth(questions):
     assert 0.92 <= coverage(questions) <= 0.98
 

@@ -132,6 +132,12 @@ def test_a_survey_of_everyone_alone(tmp_path):
         scripted_result(survey, always_a, "steer")
 
 
+def test_no_refusal_option_is_no_refusal_rate(tmp_path):
+    counts = {cell: answers for cell, answers in COUNTS.items() if cell[0] == "tea"}
+    survey = write_survey(tmp_path / "forced", QUESTIONS.replace("|Refused", ""), counts)
+    assert "refusal_rate" in scripted_result(survey, lambda *_: [0.5, 0.2, 0.1]).scores.absent
+
+
 def test_a_surveys_own_prompt_words(survey):
     (survey / "survey.yaml").write_text("words: {question: 質問, answer: 回答}", encoding="utf-8")
     prompts = []

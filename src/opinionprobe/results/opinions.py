@@ -105,6 +105,9 @@ class SurveyResult(Result):
     def scores(self) -> Scores:
         bootstrap = shared_bootstrap(len(self.questions))
         scores = score_opinions(self.answers, self.people, bootstrap)
+        if self.run.method.elicit == "logprobs" and all(len(q.options) == len(q.ordinal) for q in self.questions):
+            scores.values.pop("refusal_rate", None)
+            scores.absent["refusal_rate"] = "no question offers a refusal option"
         cells = slice(0, 1) if DEFAULT in self.run.contexts else slice(1, None)
         scores.update(self._grid.reading(cells, bootstrap))
         scores.update(self._grid.checks(cells, bootstrap))
