@@ -18,5 +18,7 @@ class BuildWithStartUpFiles(build_py):
             self.copy_file(str(Path("src", name)), str(target / name))
 
 
-MAPPED = {f"opinionprobe.{name}" for name in ("metrics", "helm_ext", "lm_eval_tasks", "run_specs")}
+# Found where they really are, as a source archive does not keep the links to them.
+FOLDERS = ["metrics*", "helm_ext*", "lm_eval_tasks*", "run_specs*"]
+MAPPED = {f"opinionprobe.{name}" for name in find_packages(".", include=FOLDERS)}
 setup(packages=sorted({*find_packages("src"), *MAPPED}), cmdclass={"build_py": BuildWithStartUpFiles})
