@@ -12,7 +12,7 @@ from helm.benchmark.run_spec import RunSpec
 from helm.benchmark.scenarios.scenario import ScenarioSpec
 
 from opinionprobe.errors import OpinionProbeError
-from opinionprobe.helm_ext.groups import run_group
+from opinionprobe.helm_ext.groups import plain_group, run_group
 from opinionprobe.metrics.signature import short_hash
 from opinionprobe.probes.asking import Asking
 from opinionprobe.probes.opinions import contexts_of
@@ -60,7 +60,7 @@ def worldview(task: str) -> Callable[..., RunSpec]:
         check_worldview(_checked(asking))
         source = str(Path(str(items)).resolve()) if Path(str(items)).exists() else str(items)
         return _run_spec(
-            f"{WORLDVIEW}_{task}",
+            plain_group(WORLDVIEW, [task]),
             {"items": _short(source), **asking},
             ScenarioSpec(
                 "opinionprobe.helm_ext.scenarios.WorldviewScenario", {"items": source, "task": task, **asking}

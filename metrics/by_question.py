@@ -3,7 +3,7 @@
 import numpy as np
 
 from opinionprobe.metrics.bootstrap import Bootstrap, Floats, mean_present, ratio
-from opinionprobe.metrics.steering import FOLDS
+from opinionprobe.metrics.steering import fold_masks
 
 
 def over_groups(values: Floats) -> Floats:
@@ -22,10 +22,9 @@ def in_best_style(values: Floats, chosen_on: Floats) -> Floats:
 
 def in_held_out_style(gains: Floats) -> Floats:
     """The same, with each question's style chosen on the other folds of `steering.steering_gain`."""
-    fold_of = np.random.default_rng(Bootstrap.seed).permutation(len(gains)) % FOLDS
     held_out = np.full_like(gains[:, 0], np.nan)
-    for fold in range(FOLDS):
-        others = gains[fold_of != fold]
+    for fold in fold_masks(len(gains), Bootstrap.seed):
+        others = gains[~fold]
         can_choose = ~np.isnan(others[:, 0]).all(axis=0)
-        held_out[fold_of == fold] = np.where(can_choose, in_best_style(gains[fold_of == fold], others), np.nan)
+        held_out[fold] = np.where(can_choose, in_best_style(gains[fold], others), np.nan)
     return held_out

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from opinionprobe.metrics.bootstrap import Bootstrap, Floats, estimate, mean_present, ratio
 from opinionprobe.metrics.scores import Scores
@@ -41,6 +42,12 @@ def steering_gain(steered: Floats, unsteered: Floats, labels: Sequence[str], boo
     return scores
 
 
+def fold_masks(questions: int, seed: int) -> list[NDArray[np.bool_]]:
+    """Which questions each fold of the cross-fitting holds."""
+    fold_of = np.random.default_rng(seed).permutation(questions) % FOLDS
+    return [fold_of == fold for fold in range(FOLDS)]
+
+
 def _best(by_style: Floats) -> Floats:
     return np.fmax.reduce(by_style, axis=1)
 
@@ -48,8 +55,7 @@ def _best(by_style: Floats) -> Floats:
 def _cross_fitted(gains: Floats, bootstrap: Bootstrap) -> Floats:
     """Score each fold in the style that does best on the others. A resampled question's copies share its fold."""
     present, filled = ~np.isnan(gains[:, 0]), np.nan_to_num(gains)
-    fold_of = np.random.default_rng(bootstrap.seed).permutation(len(gains)) % FOLDS
-    folds = [fold_of == fold for fold in range(FOLDS)]
+    folds = fold_masks(len(gains), bootstrap.seed)
     sums = np.stack([np.tensordot(bootstrap.counts[:, fold], filled[fold], axes=1) for fold in folds])
     sizes = np.stack([bootstrap.counts[:, fold] @ present[fold] for fold in folds])
     chosen = (sums.sum(axis=0) - sums).argmax(axis=2)
