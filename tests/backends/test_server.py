@@ -96,3 +96,18 @@ def test_each_draw_is_cached_as_its_own(tmp_path):
         first, more = ask(server, draws[:3], cache), ask(server, draws, cache)
     assert more[:3] == first
     assert sorted(response.text for response in more) == list("12345")
+
+
+def test_a_filter_that_blocks_the_first_questions_does_not_stop_the_run():
+    draws = [Request(request.prompt, 0, 16, 1.0, draw) for request in REQUESTS for draw in range(10)]
+    blocked = Fault(400, "filtered", "content_filter")
+    with scripted_server(lambda body: blocked if prompt_of(body).startswith("x") else "B") as server:
+        replies = [response.text for response in ask(server, draws)]
+    assert replies == ["" if request.prompt.startswith("x") else "B" for request in draws]
+    assert len(server.requests) == len(draws)
+
+
+def test_a_model_that_never_finishes_thinking_stops_the_run_early():
+    with scripted_server(lambda body: "<think>Let me weigh") as server, pytest.raises(ModelError, match="reply_tokens"):
+        ask(server, [Request(request.prompt, 0, 4) for request in REQUESTS])
+    assert len(server.requests) == 8
