@@ -1,8 +1,10 @@
 """Wrong files, and files past the limits, get an error that names the place and the fix."""
 
 import gzip
+import re
 import zipfile
 
+import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
@@ -24,6 +26,7 @@ from opinionprobe.tables.yaml_file import read_yaml
         (b"a,a\n1,2\n", "column 'a': more than one column"),
         (b"a,b\n1,caf\xc3\xa9\n2,caf\xe9\n", "row 3: is not UTF-8 here"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "is not text"),
+        (b"id,a\n" + b"1,Often\n" * 9 + b"2,Rar\0ely\n", "row 11: has a NUL"),
         (b"\xd0\xcf\x11\xe0 and so on", "Save it as .xlsx"),
         (b'{"a": 1}\n{"a": \n[2]\n', "row 2: is not JSON.*\n.*row 3: is not a JSON object"),
         (b'{"a": 1, "a": 2}', "a key occurs twice"),
@@ -37,6 +40,33 @@ def test_fault_is_named(tmp_path, content, message):
     with pytest.raises(InputError, match=message) as raised:
         read_table(tmp_path / "bad.csv", expect=["a"])
     assert "bad.csv" in str(raised.value)
+
+
+def workbook_with_formula(path, saved_cell=None):
+    """Row 4 has a formula. `saved_cell` is its XML once a spreadsheet program has calculated it."""
+    book = openpyxl.Workbook()
+    for row in (["A title"], ["id", "a", "b"], [1, "x", "y"], [2, "=B3", "z"]):
+        book.active.append(row)
+    book.save(path)
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name).decode() for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, xml in members.items():
+            archive.writestr(name, re.sub('<c r="B4".*?</c>', saved_cell, xml) if saved_cell else xml)
+    return path
+
+
+def test_a_formula_that_was_never_calculated_is_no_blank_cell(tmp_path):
+    path = workbook_with_formula(tmp_path / "bad.xlsx")
+    with pytest.raises(InputError, match="row 4, column 'a': is a formula with no saved value"):
+        read_table(path, expect=["a"])
+    assert list(read_table(path, columns=["id", "b"]).frame["b"]) == ["y", "z"]
+
+
+@pytest.mark.parametrize("value", ["x", ""])
+def test_a_calculated_formula_gives_its_value(tmp_path, value):
+    path = workbook_with_formula(tmp_path / "good.xlsx", f'<c r="B4" t="str"><f>B3</f><v>{value}</v></c>')
+    assert list(read_table(path, expect=["a"]).frame["a"]) == ["x", value]
 
 
 def test_missing_file_and_folder(tmp_path):

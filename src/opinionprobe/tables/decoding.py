@@ -112,13 +112,20 @@ def _detect(source: Path, shown: Path) -> str | None:
     try:
         for block in blocks(source):
             if b"\0" in block:
-                raise InputError(Problem(shown, "is not text, Excel, SPSS, Stata or Parquet. Save it as UTF-8 CSV."))
+                raise InputError(_nul_problem(shown, block.partition(b"\0")[0], lines))
             decoder.decode(block)
             lines += block.count(b"\n")
         decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
         return _legacy_encoding(source, shown, lines + error.object.count(b"\n", 0, error.start) + 1)
     return None
+
+
+def _nul_problem(shown: Path, before: bytes, earlier_lines: int) -> Problem:
+    line = earlier_lines + before.count(b"\n") + 1
+    if line == 1 or re.search(rb"[\x01-\x08\x0e-\x1f]", before):
+        return Problem(shown, "is not text, Excel, SPSS, Stata or Parquet. Save it as UTF-8 CSV.")
+    return Problem(shown, "has a NUL character, so the file may be damaged. Remove it, or export the file again.", line)
 
 
 def _legacy_encoding(source: Path, shown: Path, first_bad_line: int) -> str:
