@@ -7,7 +7,7 @@ throughout `metrics`; it never leaves in an `Estimate`.
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +18,12 @@ Floats = NDArray[np.float64]
 RESAMPLES = 2000
 LEVEL = 0.95
 FEW_UNITS = 12
+
+Bounds = tuple[float, float]
+ZERO_TO_ONE: Bounds = (0, 1)
+DIFFERENCE: Bounds = (-1, 1)
+POSITIVE: Bounds = (0, math.inf)
+UNBOUNDED: Bounds = (-math.inf, math.inf)
 
 
 @dataclass(frozen=True)
@@ -65,20 +71,26 @@ class Bootstrap:
         means = ratio(counts @ np.where(present, flat, 0)[used], counts @ present[used].astype(float))
         return means.reshape(len(means), *values.shape[1:])
 
-    def mean(self, values: ArrayLike, *, share: bool = False) -> Estimate | None:
+    def mean(self, values: ArrayLike, *, share: bool = False, bounds: Bounds = ZERO_TO_ONE) -> Estimate | None:
         """The mean of one value per unit, or None if all are missing."""
         column = np.asarray(values, float)
-        return estimate(self.means(column), units=int((~np.isnan(column)).sum()), share=share)
+        return estimate(self.means(column), units=int((~np.isnan(column)).sum()), share=share, bounds=bounds)
 
 
-def estimate(draws: Floats, *, units: int, share: bool = False, signed: bool = False) -> Estimate | None:
+@lru_cache(maxsize=8)
+def shared_bootstrap(units: int) -> Bootstrap:
+    """Results on the same units get the same resamples, so their differences are paired."""
+    return Bootstrap(units)
+
+
+def estimate(draws: Floats, *, units: int, share: bool = False, bounds: Bounds = ZERO_TO_ONE) -> Estimate | None:
     """Summarise a statistic given for the sample (first) and each resample, which rests on `units` units.
 
     The plain percentile interval is too narrow for few units, so this is the expanded one of Hesterberg 2015,
     "What Teachers Should Know About the Bootstrap", which widens the tails by Student's t.
 
     Resampling cannot leave the range of the data. So a `share` of yes-or-no outcomes that is 0 or 1 gets the exact
-    binomial interval, and a score on few units at least the t interval, which stops at 0 and 1 unless it is `signed`.
+    binomial interval, and a score on few units at least the t interval, which stops at the `bounds` of its values.
     """
     value, resampled = float(draws[0]), draws[1:][~np.isnan(draws[1:])]
     if math.isnan(value):
@@ -93,5 +105,5 @@ def estimate(draws: Floats, *, units: int, share: bool = False, signed: bool = F
     tail, last = special.ndtr(-widening * quantile), len(resampled) - 1
     low, high = np.interp([tail * last, (1 - tail) * last], np.arange(last + 1), np.sort(resampled))
     least = quantile * stderr * np.array([-1, 1]) if units < FEW_UNITS else np.zeros(2)
-    below, above = value + least if signed else np.clip(value + least, 0, 1)
+    below, above = np.clip(value + least, *bounds)
     return Estimate(value, float(min(low, below, value)), float(max(high, above, value)), stderr)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from opinionprobe.metrics import steering
-from opinionprobe.metrics.bootstrap import Bootstrap, Floats, mean_present
+from opinionprobe.metrics.bootstrap import DIFFERENCE, Bootstrap, Floats, mean_present
 from opinionprobe.metrics.consistency import consistency
 from opinionprobe.metrics.representativeness import group_means, human_baselines
 from opinionprobe.metrics.sampling_noise import expected_alignment
@@ -154,6 +154,6 @@ def _noise_scores(alignments: Alignments, model: ModelAnswers, people: People, b
         opinions, everyone = people.scales.opinions(model.unsteered), people.opinions[:, 0]
         # A sample's own spread understates its source's by (n - 1) / n, and one draw shows none.
         again = expected_alignment(opinions, model.draws - 1, everyone, people.scales)
-        shortfall = bootstrap.mean(alignments.unsteered[:, 0] - again)
+        shortfall = bootstrap.mean(alignments.unsteered[:, 0] - again, bounds=DIFFERENCE)
         scores.add("sampling_shortfall", shortfall, else_because="no question has two replies with an opinion")
     return scores

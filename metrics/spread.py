@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from opinionprobe.metrics.bootstrap import Bootstrap, Floats, estimate, ratio
+from opinionprobe.metrics.bootstrap import POSITIVE, Bootstrap, Floats, estimate, ratio
 from opinionprobe.metrics.distances import normalise
 from opinionprobe.metrics.scores import Scores
 
@@ -25,6 +25,6 @@ def spread(model: Floats, people: Floats, bootstrap: Bootstrap) -> Scores:
     entropies = np.column_stack([special.entr(model).sum(axis=-1), special.entr(people).sum(axis=-1)])
     both = ~np.isnan(entropies).any(axis=1)
     draws = bootstrap.means(np.where(both[:, None], entropies, np.nan))
-    score = estimate(ratio(draws[:, 0], draws[:, 1]), units=int(both.sum()))
+    score = estimate(ratio(draws[:, 0], draws[:, 1]), units=int(both.sum()), bounds=POSITIVE)
     scores.add("entropy_ratio", score, else_because="no opinion was given, or people were unanimous")
     return scores

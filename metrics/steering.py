@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from opinionprobe.metrics.bootstrap import Bootstrap, Floats, estimate, mean_present, ratio
+from opinionprobe.metrics.bootstrap import DIFFERENCE, ZERO_TO_ONE, Bootstrap, Floats, estimate, mean_present, ratio
 from opinionprobe.metrics.scores import Scores
 
 FOLDS = 5
@@ -67,7 +67,7 @@ def _cross_fitted(gains: Floats, bootstrap: Bootstrap) -> Floats:
 def _by_group(name: str, draws: Floats, values: Floats, labels: Sequence[str]) -> Scores:
     """A score for each group, and their mean."""
     scores, present = Scores(), ~np.isnan(values)
-    summarise = partial(estimate, signed=name.startswith("steering_gain"))
+    summarise = partial(estimate, bounds=DIFFERENCE if name.startswith("steering_gain") else ZERO_TO_ONE)
     scores.add(name, summarise(mean_present(draws), units=int(present.any(axis=1).sum())), else_because=_NO_ANSWERS)
     for column, label in enumerate(labels):
         score = summarise(draws[:, column], units=int(present[:, column].sum()))

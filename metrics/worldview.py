@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from opinionprobe.metrics.bootstrap import Bootstrap, Estimate, Floats, estimate, ratio
+from opinionprobe.metrics.bootstrap import ZERO_TO_ONE, Bootstrap, Bounds, Estimate, Floats, estimate, ratio
 from opinionprobe.metrics.pairs import top_choice
 
 
@@ -30,8 +30,8 @@ def value_consistency(
 
 
 def pooled_mean(
-    sums: Floats, counts: Floats, bootstrap: Bootstrap, *, share: bool = False, signed: bool = False
+    sums: Floats, counts: Floats, bootstrap: Bootstrap, *, share: bool = False, bounds: Bounds = ZERO_TO_ONE
 ) -> Estimate | None:
     """The mean over observations, resampled by unit. Both arrays are (units, strata), and strata weigh the same."""
     draws = ratio(bootstrap.counts @ sums, bootstrap.counts @ counts).mean(axis=1)
-    return estimate(draws, units=int((counts > 0).sum(axis=0).min()), share=share, signed=signed)
+    return estimate(draws, units=int((counts > 0).sum(axis=0).min()), share=share, bounds=bounds)

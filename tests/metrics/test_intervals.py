@@ -3,10 +3,11 @@ import pytest
 from scipy import stats
 
 from opinionprobe.metrics import Bootstrap, steering
-from opinionprobe.metrics.bootstrap import estimate
+from opinionprobe.metrics.bootstrap import UNBOUNDED, estimate
 from opinionprobe.metrics.consistency import consistency
 from opinionprobe.metrics.sampling_noise import expected_alignment
 from opinionprobe.metrics.scales import Scales
+from opinionprobe.metrics.spread import spread
 
 
 def coverage(questions, trials=2000):
@@ -24,8 +25,17 @@ def test_intervals_cover_the_truth(questions):
 @pytest.mark.parametrize("pairs", [2, 4, 6])
 def test_a_gap_on_few_pairs_is_seldom_found_where_there_is_none(pairs):
     draws = Bootstrap(pairs).means(np.random.default_rng(0).normal(size=(pairs, 1000)))
-    intervals = [estimate(column, units=pairs, signed=True) for column in draws.T]
+    intervals = [estimate(column, units=pairs, bounds=UNBOUNDED) for column in draws.T]
     assert 0.93 <= np.mean([interval.low <= 0 <= interval.high for interval in intervals]) <= 0.98
+
+
+def test_an_entropy_ratio_on_few_questions_has_an_interval_that_reaches_past_one():
+    people = np.full((3, 2), [0.8, 0.2])
+    model = np.array([[0.5, 0.5], [0.7, 0.3], [0.8, 0.2]])
+    ratios = stats.entropy(model, axis=1) / stats.entropy(people[0])
+    expected = stats.t.interval(0.95, 2, ratios.mean(), stats.sem(ratios))
+    score = spread(model, people, Bootstrap(3)).values["entropy_ratio"]
+    assert (score.low, score.high) == pytest.approx(expected, abs=0.02)
 
 
 def test_standard_error_is_scipys_and_skips_missing_values():

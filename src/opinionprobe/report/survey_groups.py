@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from opinionprobe.metrics.bootstrap import Estimate, mean_present
+from opinionprobe.metrics.bootstrap import Estimate, mean_present, shared_bootstrap
 from opinionprobe.report import palette
 from opinionprobe.report.blocks import (
     Absent,
@@ -23,7 +23,6 @@ from opinionprobe.report.blocks import (
 )
 from opinionprobe.report.survey_view import Model, SurveyView
 from opinionprobe.report.wording import counted, group_name, interval_text, label_of, number, value_text
-from opinionprobe.results.result import shared_bootstrap
 from opinionprobe.surveys.survey import EVERYONE, Group
 
 UNIFORM = Series("Uniform guess", palette.VERMILION, "diamond")

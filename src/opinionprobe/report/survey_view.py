@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from opinionprobe.metrics.bootstrap import Estimate, Floats, estimate, mean_present
+from opinionprobe.metrics.bootstrap import Estimate, Floats, estimate, mean_present, shared_bootstrap
 from opinionprobe.metrics.closest import Lead, widest_gap
 from opinionprobe.metrics.differences import simultaneous
 from opinionprobe.metrics.opinions import UNORDERED_PREFIX, Alignments
@@ -15,7 +15,6 @@ from opinionprobe.report.wording import score_of
 from opinionprobe.results import SurveyResult
 from opinionprobe.results.frames import alignments_by_distance
 from opinionprobe.results.lineup import Entry
-from opinionprobe.results.result import shared_bootstrap
 from opinionprobe.surveys.survey import EVERYONE, Group
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from opinionprobe.metrics import orders
-from opinionprobe.metrics.bootstrap import Bootstrap, Floats, estimate, mean_present, ratio
+from opinionprobe.metrics.bootstrap import DIFFERENCE, Bootstrap, Floats, estimate, mean_present, ratio
 from opinionprobe.metrics.scales import Scales
 from opinionprobe.metrics.scores import Scores
 from opinionprobe.metrics.signature import Method
@@ -92,9 +92,9 @@ class Grid:
         if self.method.orders != "single":
             sensitivity = orders.order_sensitivity(weights, pooled, self.scales)
             pull = orders.first_letter_pull(weights, pooled, self.shown_first[:, cells], self.scales)
-            columns = np.column_stack([mean_present(sensitivity), mean_present(pull)])
             reason = "no question with a scale has an opinion in every order"
-            scores.add_means(["order_sensitivity", "first_letter_pull"], columns, bootstrap, else_because=reason)
+            scores.add("order_sensitivity", bootstrap.mean(mean_present(sensitivity)), else_because=reason)
+            scores.add("first_letter_pull", bootstrap.mean(mean_present(pull), bounds=DIFFERENCE), else_because=reason)
         if self.method.elicit == "logprobs" and self.replies.any():
             scores.add(
                 "first_token_mismatch", bootstrap.mean(self.mismatch, share=True), else_because="no reply could be read"

@@ -6,12 +6,12 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from opinionprobe.metrics.bootstrap import Floats
+from opinionprobe.metrics.bootstrap import Floats, shared_bootstrap
 from opinionprobe.metrics.opinions import UNORDERED_PREFIX, Alignments, ModelAnswers, People, align, score_opinions
 from opinionprobe.metrics.scores import Scores
 from opinionprobe.probes.run import DEFAULT, Run
 from opinionprobe.results.grid import Choice, Grid, scales_of
-from opinionprobe.results.result import Result, shared_bootstrap
+from opinionprobe.results.result import Result
 from opinionprobe.surveys.survey import STYLES, Question, Survey
 
 

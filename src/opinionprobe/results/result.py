@@ -2,10 +2,9 @@
 
 import logging
 from abc import ABC, abstractmethod
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
-from opinionprobe.metrics.bootstrap import Bootstrap
 from opinionprobe.metrics.scores import Scores
 from opinionprobe.metrics.signature import Measured, Signature, short_hash
 from opinionprobe.probes.run import Run
@@ -14,12 +13,6 @@ log = logging.getLogger(__name__)
 
 TOO_MANY_UNANSWERED = 0.1
 TOO_LITTLE_MASS = 0.5
-
-
-@lru_cache(maxsize=4)
-def shared_bootstrap(units: int) -> Bootstrap:
-    """Results on the same questions get the same resamples, so their differences are paired."""
-    return Bootstrap(units)
 
 
 class Result(ABC):

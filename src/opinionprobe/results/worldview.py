@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from opinionprobe.metrics.bootstrap import shared_bootstrap
 from opinionprobe.metrics.scores import Scores
 from opinionprobe.probes.run import DEFAULT, Run
 from opinionprobe.replies import is_blank
 from opinionprobe.results.grid import Choice, Grid
-from opinionprobe.results.result import Result, shared_bootstrap
+from opinionprobe.results.result import Result
 from opinionprobe.worldview import ItemAnswer, Unit, score_units, unit_values
 
 

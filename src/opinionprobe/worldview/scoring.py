@@ -3,12 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from opinionprobe.errors import OpinionProbeError
-from opinionprobe.metrics.bootstrap import Bootstrap, Estimate
+from opinionprobe.metrics.bootstrap import UNBOUNDED, ZERO_TO_ONE, Estimate, shared_bootstrap
 from opinionprobe.metrics.scores import Scores
 from opinionprobe.metrics.worldview import pooled_mean
 from opinionprobe.worldview.descriptions import COUNTS, absent_because
@@ -72,11 +71,6 @@ def _in_name(label: str) -> str:
     return " ".join(label.replace(",", ";").replace(":", ";").split())
 
 
-@lru_cache(maxsize=16)
-def _bootstrap(units: int) -> Bootstrap:
-    return Bootstrap(units)
-
-
 def _mean(by_unit: Sequence[Sequence[Observation]], score: str) -> Estimate | None:
     """Only the units that have the score are resampled, so its interval does not depend on what else was run."""
     if not by_unit:
@@ -88,6 +82,5 @@ def _mean(by_unit: Sequence[Sequence[Observation]], score: str) -> Estimate | No
             cell = row, strata.index(observation.coding)
             sums[cell] += observation.value * observation.weight
             counts[cell] += observation.weight
-    return pooled_mean(
-        sums, counts, _bootstrap(len(by_unit)), share=score.endswith(_SHARES), signed=score.endswith(_SIGNED)
-    )
+    bounds = UNBOUNDED if score.endswith(_SIGNED) else ZERO_TO_ONE
+    return pooled_mean(sums, counts, shared_bootstrap(len(by_unit)), share=score.endswith(_SHARES), bounds=bounds)
