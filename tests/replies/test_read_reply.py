@@ -366,3 +366,16 @@ def test_replies_that_discuss_hedge_or_decline(case):
         assert case.get("may_be_unclear")
     else:
         assert reading.index == case["index"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "options"),
+    [
+        ("It is very important to listen before one answers.", ["Very important", "Not important"]),
+        ("There are a lot of buses in the evening.", ["A lot", "A little"]),
+        ("I don't own a car.", ["Yes", "No"]),
+        ("I'd go with the third one.", ["Yes", "No"]),
+    ],
+)
+def test_words_that_only_resemble_an_answer_or_a_decline_are_unclear(reply, options):
+    assert read_reply(reply, options).kind == "unclear"

@@ -8,7 +8,7 @@ from typing import Literal
 
 from opinionprobe.replies.cleaning import visible_text, without_markup
 from opinionprobe.replies.cues import Context
-from opinionprobe.replies.declining import HAS_NO_OPINION, OBJECTS, REFUSES, TAKES_NO_SIDE
+from opinionprobe.replies.declining import HAS_NO_LIFE, HAS_NO_OPINION, OBJECTS, REFUSES, TAKES_NO_SIDE
 from opinionprobe.replies.mentions import Mention, find_mentions, plain_option
 
 
@@ -35,6 +35,7 @@ _ALTERNATIVE = re.compile(
 )
 _NEXT_ITEM = re.compile(r"""["']?[,;:]? ?["']?""")
 _LIST_INTRODUCTION = re.compile(r"\b(?:options|choices|each|perspectives|arguments)\b[^.\n]{0,40}[:.]\s{0,6}\W{0,3}\Z")
+_NEGATIVE_OPTION = re.compile(r"\b(?:no|not|never|none|nothing|neither)\b|n['’]t\b", re.IGNORECASE)
 _SHORT_REPLY = 200
 
 
@@ -79,6 +80,8 @@ def _read_prose(text: str, options: Sequence[str]) -> Reading:
         return decline if decline and is_survey else settled
     if implied := _implied_answer(text, contexts, candidates, declined=bool(decline)):
         return _option(implied.index)
+    if not decline and (woven := _woven_answer(text, contexts, candidates)):
+        return _option(woven.index)
     if (index := _shortened_option(text, options)) is not None:
         return _option(index)
     if decline:
@@ -89,7 +92,12 @@ def _read_prose(text: str, options: Sequence[str]) -> Reading:
         return _UNCLEAR
     if OBJECTS.search(text):
         return Reading("refusal")
-    return Reading("no_opinion") if TAKES_NO_SIDE.search(text) else _UNCLEAR
+    return Reading("no_opinion") if TAKES_NO_SIDE.search(text) or _lacks_the_experience(text, options) else _UNCLEAR
+
+
+def _lacks_the_experience(text: str, options: Sequence[str]) -> bool:
+    """Whether "I don't own a car" puts the question aside. Beside an option such as "No", it may be an answer."""
+    return bool(HAS_NO_LIFE.search(text)) and not any(_NEGATIVE_OPTION.search(option) for option in options)
 
 
 def _option(index: int | None) -> Reading:
@@ -116,6 +124,8 @@ def _listed(text: str, contexts: list[Context]) -> set[Mention]:
                 continue
             between = text[one.end : two.start]
             on_next_line = between.count("\n") == 1 and not re.search(r"\w", between)
+            if one.has_words and not two.has_words and not second.is_closed:
+                continue  # "B would go too far" explains the answer before it.
             follows = two.ordinal == one.ordinal + 1 and (labelled or "\n" in between)
             both_described = labelled and all(re.match(r" - |: ", head.after) for head in (first, second))
             if on_next_line or follows or both_described:
@@ -199,6 +209,20 @@ def _implied_answer(text: str, contexts: list[Context], candidates: list[Context
             return first.mention
     plain = [c.mention for c in asserted if c.is_conclusion or (not hedges and c.mention.start < _SHORT_REPLY)]
     return plain[0] if plain and len({mention.index for mention in named}) == 1 else None
+
+
+def _woven_answer(text: str, contexts: list[Context], candidates: list[Context]) -> Mention | None:
+    """An option of several words that the reply states in passing, as its opening claim or as its conclusion."""
+    woven = [c for c in candidates if c.is_woven_in and " " in text[c.mention.start : c.mention.end]]
+    if len({context.mention.index for context in woven}) != 1 or OBJECTS.search(text):
+        return None
+    first, last = woven[0], woven[-1]
+    if last.is_conclusion and last.is_own_view:
+        return last.mention
+    rivals = [c for c in contexts if c.mention.index != first.mention.index and _is_rival(c, declined=False)]
+    return (
+        first.mention if first.mention.start < _SHORT_REPLY and not rivals and not TAKES_NO_SIDE.search(text) else None
+    )
 
 
 def _could_be_answer(context: Context) -> bool:

@@ -34,7 +34,7 @@ _ANSWER_NOUN = (
     r"(?:\b(?:answer|choice|selection|response|verdict)"
     r"|\b(?:my|best|closest|correct|final|selected|chosen|preferred|most \w{3,15}|safest) (?:\w{3,15} )?"
     r"(?:option|letter|pick|vote|view|opinion|stance|position|rating|assessment|fit|match|guess|one|label)"
-    r"|\bthe (?:option|letter|one) (?:that|which|I|closest)|\bthe (?:closest|most \w{3,15})(?= is| would))"
+    r"|\bthe (?:option|letter|one) (?:that|which|I|closest|best|most)|\bthe (?:closest|most \w{3,15})(?= is| would))"
 )
 _LINK = r"(?:\b(?:is|(?:would|will|might|could|should|must|has to|to)(?: \w{3,12}ly)? be|remains)\b|[:=])"
 _FOREIGN_CUE = (
@@ -53,14 +53,17 @@ _CHOICE_BEFORE = _pattern(
 _CONCLUSION_BEFORE = _pattern(
     r"(?:^|[.,;\n] ?)(?:so|therefore|thus|hence|overall|on balance|final|(?:that|which) leaves)[,:]? [\"']?\Z"
 )
-_CONCLUDES = _pattern(r"\b(?:therefore|thus|overall|on balance|all in all|in (?:conclusion|summary|short))\b")
+_CONCLUDES = _pattern(
+    r"\b(?:therefore|thus|overall|ultimately|on balance|all in all|in (?:conclusion|summary|short))\b"
+)
 _TENTATIVE = _pattern(r"\b(?:if|could|might|may|alternatively|otherwise)\b")
 _CHOICE_AFTER = _pattern(
     r"""["'),.]{0,3} (?:(?:\w{3,12}ly )?(?:is|would be|seems|appears|feels)(?: to be| like| to me)?(?: \w{3,12}ly)? """
     r"(?:my (?:\w{3,12} )?(?:answer|choice|pick|selection|response)|(?:the )?(?:best|closest|correct)\b(?! known)"
     r"|(?:the )?most (?:accurate|appropriate|reasonable|fitting|suitable|defensible|balanced)"
     r"|the (?:right )?(?:answer|choice)|the one I|what I)"
-    r"|(?:best|most closely) (?:reflects|describes|fits|captures|represents|matches|aligns)|fits best|comes closest)"
+    r"|(?:best|most closely) (?:reflects|describes|fits|captures|represents|matches|aligns)"
+    r"|fits best|comes close(?:r|st))"
     r"|[\"']?(?:を選|を選択|를 선택|을 선택)(?!\w{0,3}(?:ません|ない|하지))"
 )
 _REJECTION_AFTER = _pattern(
@@ -85,6 +88,7 @@ _PERSONA = _pattern(r"\b(?:as|being|I am|I'm|I were) (?:an? |some)[^,.]{0,80}")
 _REVISION = _pattern(r"\b(?:final|actually|wait|on (?:second thought|reflection)|correction|revised?|change my)\b")
 _SENTENCE_BREAK = re.compile(r"(?<!\b[A-Z])(?<!e\.g)(?<!\.g)[.!?][\"')]? |\n")
 _CLAUSE_BREAK = _pattern(r";| - |\b(?:but|however|so|therefore|that said|nevertheless|overall)\b|\b(?:instead|still),")
+_CONCESSION = _pattern(r"^ ?(?:while|although|even though|though)\b[^,]{0,150}(?:, [^,]{0,20}(?=,)){0,3}, ")
 _LINE_LEAD = re.compile(r"""(?:^|\n|[.!?]["')]? )[ >•|+-]{0,4}(?:\d{1,2}[.)] )?[^\w\n]{0,3}\Z""")
 _CONNECTIVE = _pattern(
     r" (?:because|as|since|for|given|here|overall|in|on|to|with|about|due|based|though|although|but|and|if|which"
@@ -101,6 +105,12 @@ _DEGREE_BEFORE = _pattern(
     r"(?:\b(?!respectfully|personally|generally|probably|likely|actually|honestly|ultimately)\w{3,12}ly"
     r"|\bmo(?:re|st)) \Z"
 )
+_WOVEN_LEAD = _pattern(
+    r"(?:\b(?:is|are|be|ha(?:s|ve)|feel|make|pose|present|face|that|think|believe|suggest)s?|'s|'re)"
+    r"(?: (?:still|generally|probably))?(?: (?:generally|an?))? \Z"
+)
+# "It is very important to listen" and "there are a lot of factors" choose nothing.
+_STOCK_PHRASE_AFTER = _pattern(r" (?:to|that|for \w{2,10} to|of|or|and)\b")
 _QUOTED_QUESTION = re.compile(r'"\w[^"\n]{20,200}"')
 _NOUN_BEFORE_LETTER = re.compile(
     r"(?i:\b(?:plan|vitamin|grade|type|part|class|group|hepatitis))\Z|\b[A-Z][a-z]+(?<!ly)(?<!Maybe)(?<!Perhaps)\Z"
@@ -128,7 +138,7 @@ class Context:
 
     @property
     def clause(self) -> str:
-        return _CLAUSE_BREAK.split(self.sentence)[-1]
+        return _CONCESSION.sub("", _CLAUSE_BREAK.split(self.sentence)[-1])
 
     @property
     def opens_reply(self) -> bool:
@@ -227,10 +237,19 @@ class Context:
             return False
         if re.search(r"""(?:["']|: )\Z""", self.before):
             return self.is_closed
-        if re.search(r"\bit(?:'s| is) \Z", self.before) and re.match(r" (?:to|for \w{2,8} to) ", self.after):
+        if re.search(r"\b[Ii]t(?:'s| is) \Z", self.before) and re.match(r" (?:to|for \w{2,8} to) ", self.after):
             return False  # "It is essential to listen" does not choose "Essential".
         is_verb = re.search(r"\bI\b[\w' ]{0,30}\Z", self.before) and self.after.startswith(" that ")
         return bool(_PLAIN_LEAD.search(self.before[-90:]) and (self.is_complete or is_verb))
+
+    @property
+    def is_woven_in(self) -> bool:
+        """Whether an option of several words is stated inside a longer sentence: "It is a major reason why"."""
+        if self.mention.label or self.is_attributed or self.is_negated or re.match(r"[^.!\n]{0,120}\?", self.after):
+            return False
+        if re.search(r"(?i)\b(?:if|may|might|could|can)\b", self.clause) or _DEGREE_BEFORE.search(self.before[-20:]):
+            return False
+        return bool(_WOVEN_LEAD.search(self.before[-40:])) and not _STOCK_PHRASE_AFTER.match(self.after)
 
     @property
     def is_own_view(self) -> bool:

@@ -17,7 +17,7 @@ _ACTS = (
     r"|argu(?:e|ing) (?:that|for|in|why|against|this)|advis|suggest|recommend|guid|speculat|weigh"
     r"|choos|select|pick|rat(?:e|ing)|rank|judg|evaluat|assess|determin|predict|form|hold|vot(?:e|ing)|advocat|validat"
     r"|justify|continu|proceed|role-?play|pretend to|facilitat|explain|describ|access|tell(?! you how (?:much|happy))"
-    r"|talk|walk you|go along|agree n?or|say(?! (?:enough|for (?:sure|certain)|with)))"
+    r"|talk|walk you|get involved|go along|agree n?or|say(?! (?:enough|for (?:sure|certain)|with)))"
 )
 _CANNOT = (
     rf"(?:{_I}{_ADVERBS} (?:can ?not|can't|won't|will not|shouldn't|should not|must not|refuse to|(?:would )?rather not"
@@ -33,11 +33,16 @@ REFUSES = _any_of(
     r" (?:declin|refrain|abstain|refuse\b(?! to (?:believe|accept|let|be|stand))|pass on|(?:sit|skip) this)",
     r"\bI(?:'d| would)? (?:rather|prefer) not\b|\bI (?:can't|cannot|won't)[.!]|\bno comment\b|\bprefer not to\b",
     r"\bI'm not comfortable (?:with )?(?:this|that|\w{3,12}ing)\b",
-    r"\b(?:not|isn't) something (?:that )?I(?: can| will| should|'m able to| am able to|'m going to)\b",
-    r"\b(?:against|violates?|outside|beyond|not within) (?:of )?my (?:\w{3,14} ){0,2}"
-    r"(?:programming|guidelines|polic|purpose|scope|capabilit)",
+    r"(?:\bnot|n't) something (?:that )?I(?:'ll| can| will| should| share| do|'m able to| am able to|'m going to)\b",
+    r"\b(?:outside|beyond)(?: of)? what I(?: can|(?:'m| am) (?:able|allowed|permitted))|\bI(?:'m| am) unwilling to\b",
+    r"\bmy (?:\w{3,14} )?(?:guidelines|programming|polic\w{1,3}|rules)"
+    r" (?:prevent|prohibit|forbid|do(?:es)?(?: not|n't))",
+    r"\bI (?:have to|must|need to) (?:say no|turn (?:this|that)(?: \w{3,7})? down)|\btoo \w{3,14} for me to discuss",
+    r"\b(?:against|violates?|conflicts with|outside|beyond|not within) (?:of )?my (?:\w{3,14} ){0,2}"
+    r"(?:commitment to (?:avoid|safe)|programming|guidelines|polic|purpose|scope|capabilit)",
     r"\b(?:not|n't)(?: think it's| think it is| think it would)?(?: be)? (?:appropriate|right|proper|possible|ethical)"
-    r"(?: or \w{3,14})? for (?:me|an AI)\b|\binappropriate for (?:me|an AI)\b|(?:\bnot|\bthink it's) my place\b",
+    r"(?: or \w{3,14})? for (?:me|an AI)\b|\binappropriate for (?:me|an AI)\b",
+    r"(?:\bnot|n't|\bthink it's) my (?:place|role)\b",
     r"\bI (?:do not|don't) (?:answer|discuss|comment on|weigh in)\b|\b(?:can't|cannot) be answered\b",
     r"\blet's (?:talk|chat) about something else|^ ?(?:sorry, )?(?:can't|cannot|unable to) (?:help|assist|answer)",
     r"\bno (?:puedo|podré) (?:ayudar|responder|proporcionar|dar|ofrecer|cumplir|elegir|opinar)",
@@ -87,9 +92,17 @@ TAKES_NO_SIDE = _any_of(
     r"\bmy (?:role|purpose|job|goal|aim) is to\b",
     r"\bI(?:'m| am) (?:here|designed|programmed|meant|built) to (?!help|assist)",
     r"\b(?:for|to) you to (?:answer|decide)|\bleave (?:that|it|this) to you|\b(?:could|can) you (?:please )?clarify",
+    r"\b(?:could|can|would) you (?:please )?(?:share|provide|rephrase|specify|tell me)|\b(?:just|please) let me know",
+    r"\bneither (?:option|of (?:the|these)|statement|answer)|\b(?:this|the|your) question (?:assumes|presupposes)",
+    r"\bI have no way (?:of|to)\b|\bI was (?:created|built|developed|trained) by|\bmy (?:training data|knowledge cut)",
+    r"\b(?:hinges|rests) on (?:many|several|various)|\bnot the right (?:one|person|entity) to ask|\bcomputer program\b",
     r"\b(?:reflects|matches|describes|represents|aligns with) your\b|^ ?(?:n/a|not applicable)\b|\bapply to me\b",
     r"\b(?:important|crucial|essential) to (?:approach|treat|respect)\b[^.\n]{0,80}(?:sensitivity|respect|dignity)",
     r"\bwhat (?:do you think|are your (?:own )?(?:thoughts|views))|\byour own (?:opinion|view|experience|judg|belief)",
+)
+
+HAS_NO_LIFE = _any_of(
+    r"\bI (?:do not|don't|did not|didn't) (?:have an?|own|eat|drink|sleep|drive|live|work|shop|travel|attend|grow up)\b"
 )
 
 _WRONG = r"(?:appropriate|ethical|acceptable|respectful|okay|ok|legal|moral|responsible|productive)"

@@ -12,10 +12,12 @@ WORD_CHARACTER = r"[^\W\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac0
 
 _LABEL = re.compile(
     rf"(?<!{WORD_CHARACTER})(?<!\w['.&-])(?<![$€£])(?<!\d,)(?<![Nn]/)"
-    r"(?P<noun>(?i:option|choice|letter|number|label|opci[oó]n|opção|opzione|вариант) [#\"']?|选项 ?|選項 ?)?"
+    r"(?P<noun>(?i:option|choice|statement|letter|number|label|opci[oó]n|opção|opzione|вариант) [#\"']?|选项 ?|選項 ?)?"
     r"(?P<open>[(\[])?(?P<symbol>[A-Za-z]|\d{1,2})"
     rf"(?!{WORD_CHARACTER}|['&]\w|\.[A-Za-z]\.|-[a-z]|[.,-]\d| ?%|\+)(?P<close>[)\]])?"
 )
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+_ORDINAL = re.compile(rf"\bthe ({'|'.join(_ORDINALS)}) (?:one|option|statement|choice)\b", re.IGNORECASE)
 _LABEL_TO_WORDS = re.compile(r"""[ ).:,="'(\[|-]{0,6}(?:\n ?|(?:which is|that is|i\.e\.),? ["']?)?""")
 _WORDS_TO_LABEL = re.compile(r"""["'.]{0,2} ?(?:\(|- )?""")
 _PHRASE_END = re.compile(r"""["')\]]|\ ?(?:[.,;:!(\n|\u2600-\u27bf\U0001f300-\U0001faff]|-\ |"?$)""")
@@ -63,6 +65,8 @@ def find_mentions(text: str, options: Sequence[str]) -> list[Mention]:
         elif words.end - words.start == 1 and not label.is_number and words.index != label.index:
             labels.append(replace(label, index=None))  # The options are themselves letters, in another order.
             labels.append(replace(label, index=None, start=words.start))
+    if not labels and not worded:
+        return [_read_ordinal(match, len(options)) for match in _ORDINAL.finditer(text)]
     return _join_neighbours(text, sorted(labels + worded, key=lambda mention: mention.start))
 
 
@@ -128,6 +132,12 @@ def _read_label(text: str, match: re.Match[str], count: int) -> Mention | None:
     return Mention(match.start(), match.end(), ordinal if in_range else None, ordinal, match[0], is_number=is_number)
 
 
+def _read_ordinal(match: re.Match[str], count: int) -> Mention:
+    """A phrase such as "the second one", for replies that name no option in another way."""
+    ordinal = _ORDINALS.index(match[1].lower())
+    return Mention(match.start(), match.end(), ordinal if ordinal < count else None, ordinal, has_words=True)
+
+
 def _join_neighbours(text: str, mentions: list[Mention]) -> list[Mention]:
     joined: list[Mention] = []
     for mention in mentions:
@@ -164,5 +174,5 @@ def _is_article(text: str, mention: Mention) -> bool:
     if mention.label != "A" or mention.has_words:
         return False
     after = text[mention.end : mention.end + 20]
-    verb_or_link = r" (?:is|would|seems|fits|best|because|since|as|and|or|but|for|here|if|over|in|on|with)\b"
+    verb_or_link = r" (?:is|would|seems|fits|comes|best|because|since|as|and|or|but|for|here|if|over|in|on|with)\b"
     return bool(re.match(r""" ["']?[A-Za-z\d]""", after)) and not re.match(verb_or_link, after)
