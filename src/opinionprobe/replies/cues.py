@@ -78,6 +78,8 @@ _NEGATION = _pattern(
     r"|nicht|kein\w{0,2}|pas|não|non|nunca|jamais|nie|niet|не|нет|لا)\b|[不没沒无無非]"
 )
 _DENIED = _pattern(r"(?:n't|\bnot|cannot|never)(?: \w{2,12}){0,2} (?:think|say|believe|mean|claim|tell you|sure)\b")
+# "I cannot give an answer that says it should be a top priority" announces nothing.
+_WITHHELD = _pattern(r"(?:n't|\bnot|cannot|unable)(?: to)? (?:provide|give|offer) (?:\w{1,12} ){0,3}\Z")
 _SOMEONE_ELSE = _pattern(
     r"\b(?:some(?:one|body)?|others?|another|a person|one person|those who|people who"
     r"|supporters|critics|opponents|proponents|conservatives?|liberals?|democrats?|republicans?|your"
@@ -216,6 +218,8 @@ class Context:
             return False
         lead = _CLAUSE_BREAK.split(_SENTENCE_BREAK.split(before[: cue.start()])[-1])[-1]
         if _DENIED.search(lead.rsplit(",", 1)[-1]) or re.search(r"(?i)\b(?:no|wrong|worst|incorrect|ne) \Z", lead):
+            return False
+        if cue["gap"] and _WITHHELD.search(lead) and not re.search(r",|\b(?:but|so)\b", cue["gap"]):
             return False
         if cue["gap"] is None:
             return not re.search(r"(?i)\bwhether \Z", lead)
