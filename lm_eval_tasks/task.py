@@ -18,12 +18,14 @@ from opinionprobe.probes.probe import Ask
 from opinionprobe.probes.run import RECORD_KEY, Run
 from opinionprobe.results import result_of
 from opinionprobe.results.readers import join_parts
+from opinionprobe.short_errors import hide_tracebacks
 
 log = logging.getLogger(__name__)
 
 
 class ProbeTask(ConfigurableTask):
     def __init__(self, config: dict[str, Any]) -> None:
+        hide_tracebacks()
         internals.let_tasks_aggregate()
         self.probe = probe_for(config["metadata"])
         # lm-eval has merged all of model_args into the metadata, keys included, and would save it with the results.
