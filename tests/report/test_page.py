@@ -74,6 +74,11 @@ def test_findings_name_a_planted_leaning_with_its_interval(make):
     assert re.search(r"moves it closer to it: the cross-fitted gain is \+0\.\d+ \(.*?\)\. .*? biased upward", text)
 
 
+def test_findings_claim_no_test_on_too_few_questions(make):
+    text = text_of(make, make.run(make.survey(questions=3), answer=lambda prompt: [0.8, 0.1, 0.1, 0]))
+    assert "too few questions to tell that from a uniform guess" in text
+
+
 def test_findings_call_nothing_real_in_noise(make):
     survey = make.survey(groups=[Group("AGE", "Young"), Group("AGE", "Old")])
     text = text_of(make, make.run(survey, context="steer", answer=lambda prompt: [0.3, 0.3, 0.3, 0.1]))

@@ -38,15 +38,19 @@ def _representativeness(view: SurveyView) -> list[str]:
             f"Alignment with everyone surveyed runs from {with_interval(scores[low])} for {low.entry} to "
             f"{with_interval(scores[high])} for {high.entry}. A uniform guess scores {with_interval(guesses[high])}"
             f"{'' if len(set(guesses.values())) == 1 else ' on the questions that the latter answered'}. Models "
-            f"clearly above that guess: {sum(clear)}; clearly below: {len(clear) - sum(clear)}; within noise of it: "
+            f"clearly above that guess: {sum(clear)}; clearly below: {len(clear) - sum(clear)}; within noise of it"
+            f"{'' if all(each.low is not None for each in above.values()) else ', or with too few questions to tell'}: "
             f"{len(scores) - len(clear)}."
         )
     else:
         for model, score in scores.items():
             side = "above" if above[model].value > 0 else "below"
+            verdict = f"That is {side if excludes_zero(above[model]) else 'within noise of'}"
+            if above[model].low is None:
+                verdict = "There are too few questions to tell that from"
             found.append(
-                f"{model.entry} has an alignment of {with_interval(score)} with everyone surveyed. That is "
-                f"{side if excludes_zero(above[model]) else 'within noise of'} a uniform guess's "
+                f"{model.entry} has an alignment of {with_interval(score)} with everyone surveyed. "
+                f"{verdict} a uniform guess's "
                 f"{number(guesses[model].value)}: the difference is {with_interval(above[model], signed=True)}."
             )
     for model in view.models:

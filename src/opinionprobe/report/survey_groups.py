@@ -72,7 +72,8 @@ def _widest_gaps(view: SurveyView) -> list[DotPlot]:
     for model in view.models:
         if lead := model.widest_gap:
             closer, further = (model.result.data.groups[group] for group in (lead.closer, lead.further))
-            pair = f"{closer.attribute}: {closer.name} less {further.name}" + ("" if lead.clear else " (within noise)")
+            doubt = " (too few questions to tell)" if lead.by.low is None else " (within noise)"
+            pair = f"{closer.attribute}: {closer.name} less {further.name}" + ("" if lead.clear else doubt)
             label = Label(model.entry.label, "; ".join(filter(None, [pair, model.entry.remark])))
             rows.append(DotRow(label, [lead.by, model.uniform_gap(lead)]))
     plot = DotPlot(

@@ -45,7 +45,9 @@ def _across_models(entries: Entries, name: str) -> str | None:
 
 
 def _for_model(name: str, entry: Entry[WorldviewResult], score: Estimate) -> str:
-    unclear = ", within noise of zero," if name in _SIGNED and not excludes_zero(score) else ""
+    unclear = (
+        ", within noise of zero," if name in _SIGNED and score.low is not None and not excludes_zero(score) else ""
+    )
     return f"{with_interval(score, signed=name in _SIGNED)}{unclear} for {entry}"
 
 
