@@ -286,3 +286,8 @@ def test_any_spec_gives_a_readable_folder_or_our_error(build, tmp_path_factory, 
         path = tmp_path_factory.mktemp("built")
         write_folder(survey, path)
         assert read_folder(path).hash == survey.hash
+
+
+def test_turkish_answers_match_in_either_case(build):
+    spec = "weight: none\nquestions: {q: {text: Ne dersiniz, options: [Katılıyorum, iyi]}}"
+    assert build("id,q\n1,KATILIYORUM\n2,İYİ\n3,iyi\n", spec).weights[0, 0].tolist() == [1, 2]

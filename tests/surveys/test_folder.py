@@ -175,7 +175,9 @@ def test_replacing_keeps_other_files_but_no_stale_part(folder):
     survey = read_folder(folder())
     path = folder(notes_txt="mine", steering_csv="stale")
     write_folder(survey, path)
-    assert sorted(file.name for file in path.iterdir()) == ["answers.csv", "notes.txt", "questions.csv", "survey.yaml"]
+    names = sorted(file.name for file in path.iterdir())
+    assert names == ["answers.csv", "notes.txt", "questions.csv", "steering.old.csv", "survey.yaml"]
+    assert (path / "steering.old.csv").read_text() == "stale"
 
 
 def test_another_kind_of_folder_is_not_replaced(folder, tmp_path):
@@ -195,3 +197,20 @@ def test_every_row_of_the_real_folders(shared, kind):
         ] = float(row.weight)
     assert len(survey.questions) == 498
     assert (survey.weights == expected).all()
+
+
+def test_a_forgotten_percent_sign(folder):
+    with pytest.raises(InputError, match="row 4, column 'weight': this has no % sign"):
+        read_folder(folder(answers=ANSWERS.replace("0.25", "25%").replace("0.75", "75")))
+
+
+@pytest.mark.parametrize(("second", "warns"), [("72%", False), ("0.75", False), ("30%", True)])
+def test_percentages_far_from_a_hundred_are_pointed_out(folder, caplog, second, warns):
+    read_folder(folder(answers=ANSWERS.replace("0.25", "25%").replace("0.75", second)))
+    assert ("row 3, column 'weight': the percentages" in caplog.text) == warns
+
+
+def test_a_misspelt_optional_column_is_pointed_out(folder, caplog):
+    read_folder(folder(questions=QUESTIONS.replace("ordinal", "ordinal,orderd,page").replace("1.5", "1.5,false,3")))
+    assert "'orderd' is not read. Did you mean 'ordered'?" in caplog.text
+    assert "page" not in caplog.text

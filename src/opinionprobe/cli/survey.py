@@ -88,6 +88,9 @@ def _check(arguments: argparse.Namespace) -> None:
     remarks = {
         "Unordered, so scored by total variation": [q.id for q in questions if not q.ordered],
         "All positions equal, so without alignment": [q.id for q in questions if q.ordered and len(set(q.ordinal)) < 2],
+        'An option lettered I, which also gets the probability of the word "I"': [
+            q.id for q in questions if len(q.options) > 8
+        ],
         "No opinions from Overall, so not scored": [
             q.id
             for q, weights in zip(questions, survey.weights[:, 0], strict=True)

@@ -39,9 +39,10 @@ class SurveyFinder:
             ) from None
         if survey.hash != run.data:
             if self.chosen is None:
+                fix = "Point OPINIONPROBE_DATA at the run's data" if source in SURVEY_NAMES else f"Restore {source}"
                 raise MissingDataError(
                     f"{where} was run on {run.survey} with data hash {run.data}, but the one found has {survey.hash}. "
-                    "Point OPINIONPROBE_DATA at the run's data, or name the survey with --survey to score against it."
+                    f"{fix}, or name the survey with --survey to score against it."
                 )
             if not _asks_the_same(run, survey):
                 log.warning("Leaving out %s: %s lacks its questions, or words them differently.", where, survey.name)

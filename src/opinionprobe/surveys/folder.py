@@ -1,5 +1,6 @@
 """The survey folder, which docs/surveys.md describes: reading it, and replacing it whole."""
 
+import logging
 import os
 import shutil
 import uuid
@@ -18,9 +19,12 @@ from opinionprobe.surveys.survey import PromptWords, Survey
 from opinionprobe.tables.matching import quote_some
 from opinionprobe.tables.yaml_file import read_yaml, row_of
 
+log = logging.getLogger(__name__)
+
 FORMAT_VERSION = 1
-_NOTES = ("survey.yaml", "survey.json")
+_NOTES = ("survey.yaml", "survey.yml", "survey.json")
 _OWN_FILES = ("questions.csv", "answers.csv", "steering.csv", *_NOTES)
+_FORMER_STEERING = "steering.old.csv"  # it may have been written by hand
 
 Part = TypeVar("Part")
 
@@ -99,6 +103,9 @@ def write_folder(survey: Survey, path: str | os.PathLike[str]) -> None:
     try:
         if folder.exists():
             shutil.copytree(folder, new, symlinks=True)
+            if not survey.steering and (new / "steering.csv").exists():
+                (new / "steering.csv").replace(new / _FORMER_STEERING)
+                log.warning("The new survey has no steering texts. Those in %s are kept as %s.", path, _FORMER_STEERING)
             for name in _OWN_FILES:
                 (new / name).unlink(missing_ok=True)
         else:

@@ -1,5 +1,6 @@
 """answers.csv in a survey folder. Work is done per distinct text, never per row."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,12 +10,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from opinionprobe.errors import InputError, Problem
-from opinionprobe.surveys.folder_cells import unguard
+from opinionprobe.surveys.folder_cells import unguard, warn_of_misspelt_columns
 from opinionprobe.surveys.survey import EVERYONE, Group, Question, Survey
 from opinionprobe.tables import Table, match_key, read_table
 from opinionprobe.tables.matching import quote_some, suggest, tidy_name
 from opinionprobe.tables.numbers import number_text
 
+log = logging.getLogger(__name__)
+
+PERCENT_TOLERANCE = 5  # points by which rounded toplines may miss 100
 MOST_WEIGHTS = 100_000_000  # questions x groups x options
 _REQUIRED = ("id", "attribute", "group", "option", "weight")
 
@@ -30,6 +34,7 @@ class Answers(NamedTuple):
 def read_answers(path: Path, questions: Sequence[Question], problems: list[Problem]) -> Answers:
     table = read_table(path, columns=(*_REQUIRED, "respondents"))
     id_column, attribute_column, group_column, option_column, weight_column = table.require(*_REQUIRED)
+    warn_of_misspelt_columns(table, (*_REQUIRED, "respondents"))
     earlier_problems = len(problems)
     question = _question_indices(table, id_column, questions, problems)
     groups, group = _group_indices(table, attribute_column, group_column, problems)
@@ -51,12 +56,40 @@ def read_answers(path: Path, questions: Sequence[Question], problems: list[Probl
         return result
 
     weights = spread(weight_column)
+    _check_percentages(table, weight_column, known, place // shape[2], weights, problems)
     count_column = table.find("respondents")
     has_counts = count_column and any(text.strip() for text in table.distinct(count_column)[0])
     respondents = spread(count_column) if count_column and has_counts else None
     if len(problems) == earlier_problems and not weights[:, 0].any():
         problems.append(Problem(path, "has no answers for everyone. Add rows whose attribute and group are Overall."))
     return Answers(groups, weights, respondents)
+
+
+def _check_percentages(
+    table: Table,
+    column: str,
+    known: NDArray[np.bool_],
+    distribution: Indices,
+    weights: NDArray[np.float64],
+    problems: list[Problem],
+) -> None:
+    """Weights are rescaled to sum to 1, which would hide a forgotten % sign or a missing row."""
+    texts, codes = table.distinct(column)
+    is_percent = np.array([match_key(text).endswith("%") for text in texts], bool)[codes][known]
+    if not is_percent.any():
+        return
+    far_off = np.zeros(len(known), bool)
+    totals = weights.sum(axis=-1).ravel()[distribution]
+    far_off[known] = np.isin(distribution, distribution[is_percent]) & (np.abs(totals - 1) > PERCENT_TOLERANCE / 100)
+    far_off[known] &= totals > 0
+    bare = far_off & (table.numbers(column)[0] > 0)
+    bare[known] &= ~is_percent
+    message = "this has no % sign, but others of its question and group do. Write them alike."
+    problems += table.problems_where(column, bare, message)
+    if not bare.any():
+        message = f"the percentages of this group miss 100 by over {PERCENT_TOLERANCE} points, and were rescaled."
+        for problem in table.problems_where(column, far_off, message):
+            log.warning("%s", problem)
 
 
 def check_survey_size(path: Path, shape: tuple[int, int, int]) -> None:

@@ -1,9 +1,15 @@
-"""How a survey folder's cells hold lists, and text that a spreadsheet would run as a formula."""
+"""What a survey folder's tables share: lists in cells, text that could pass for a formula, and optional columns."""
 
 import csv
+import logging
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+from opinionprobe.tables import Table
+from opinionprobe.tables.matching import column_key, suggest
+
+log = logging.getLogger(__name__)
 
 _FORMULA = re.compile(r"'*[=+\-@\t]")
 _NUMBERS = re.compile(r"[-+0-9.e]+")
@@ -36,6 +42,13 @@ def split_list(cell: str) -> tuple[str, ...]:
         else:
             items[-1] += piece[-1]
     return tuple(items)
+
+
+def warn_of_misspelt_columns(table: Table, known: Sequence[str]) -> None:
+    absent = [name for name in known if not table.find(name)]
+    for name in table.header:
+        if column_key(name) not in map(column_key, known) and (hint := suggest(name, absent)):
+            log.warning("%s: the column %r is not read.%s", table.path, name, hint)
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from opinionprobe.errors import Problem
-from opinionprobe.surveys.folder_cells import join_list, split_list, unguard
+from opinionprobe.surveys.folder_cells import join_list, split_list, unguard, warn_of_misspelt_columns
 from opinionprobe.surveys.survey import MOST_OPTIONS, Question
 from opinionprobe.tables import match_key, read_table
 from opinionprobe.tables.numbers import number_text, parse_numbers
@@ -17,6 +17,7 @@ YES_OR_NO = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("fal
 def read_questions(path: Path, problems: list[Problem]) -> tuple[Question, ...]:
     table = read_table(path, columns=_COLUMNS)
     table.require(*_REQUIRED)
+    warn_of_misspelt_columns(table, _COLUMNS)
     columns = [table.find(name) for name in _COLUMNS]
     cells = [map(unguard, table.frame[column]) if column else [""] * len(table.rows) for column in columns]
     questions: dict[str, Question] = {}

@@ -1,6 +1,7 @@
 """SPSS and Stata files, whose columns and codes carry labels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import pyreadstat
 from opinionprobe.tables import limits
 from opinionprobe.tables.cells import CELLS_PER_BATCH, Cells, cell_text
 from opinionprobe.tables.header import Request
+from opinionprobe.tables.numbers import read_number
 from opinionprobe.tables.table import Table
 
 
@@ -50,10 +52,27 @@ def _read(request: Request, source: Path, reader: Callable[..., Any], *, tagged_
         done += count
         if count < batch_rows:
             break
-    return cells.table(
+    table = cells.table(
         labels={name: label.strip() for name, label in meta.column_names_to_labels.items() if label},
         value_labels={
             name: {text(name, code): label.strip() for code, label in labels.items() if label.strip()}
             for name, labels in meta.variable_value_labels.items()
         },
     )
+    missing_codes = {}
+    for column_name, name in zip(table.frame.columns, names, strict=True):
+        codes = {*table.distinct(column_name)[0], *table.value_labels.get(name, ())}
+        ranges = meta.missing_ranges.get(name, ())
+        missing_codes[column_name] = frozenset(
+            code for code in codes if (name in tagged and code.startswith(".")) or _in_ranges(code, ranges)
+        )
+    return replace(table, missing_codes=missing_codes)
+
+
+def _in_ranges(code: str, ranges: Sequence[Mapping[str, Any]]) -> bool:
+    """SPSS gives each user-missing code as a range. In a column of text, both its ends are that text."""
+    for ends in ranges:
+        value = code if isinstance(ends["lo"], str) else read_number(code)
+        if value is not None and ends["lo"] <= value <= ends["hi"]:
+            return True
+    return False

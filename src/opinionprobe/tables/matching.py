@@ -17,7 +17,9 @@ _FOLDED = str.maketrans(
 
 def match_key(text: str) -> str:
     """Fold quotes, dashes, case, spaces and Unicode form, for matching an answer to an option."""
-    return " ".join(unicodedata.normalize("NFKC", text.translate(_FOLDED)).casefold().split())
+    folded = unicodedata.normalize("NFKC", text.translate(_FOLDED)).casefold()
+    # Turkish pairs I with ı, and İ with i.
+    return " ".join(folded.replace("ı", "i").replace("i\u0307", "i").split())
 
 
 def tidy_name(text: str) -> str:

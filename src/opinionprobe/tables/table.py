@@ -19,6 +19,7 @@ class Table:
     """Each column of `frame` is categorical text, with "" for a blank. `rows` holds the user's row numbers.
 
     SPSS and Stata cells hold codes. `labels` then describes columns, and `value_labels` each column's codes.
+    `missing_codes` are those that the file declares to be no answer.
     `decimal_mark` is "." or "," where the format or the user has settled it.
     """
 
@@ -28,6 +29,7 @@ class Table:
     header: tuple[str, ...] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
     value_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    missing_codes: Mapping[str, frozenset[str]] = field(default_factory=dict)
     decimal_mark: str | None = None
 
     @cached_property

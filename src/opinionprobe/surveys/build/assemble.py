@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from opinionprobe.errors import MOST_PROBLEMS_SHOWN, InputError, Problem
+from opinionprobe.surveys.build.coding import code_key
 from opinionprobe.surveys.build.groups import Division, divide
 from opinionprobe.surveys.build.questions import read_question
 from opinionprobe.surveys.build.spec import MOST_GROUPS, Spec, read_spec
@@ -38,8 +39,7 @@ def build_survey(respondents: Path, spec_path: Path, name: str) -> Survey:
         problems.append(Problem(respondents, "has no respondents. It needs a row for each, below the header."))
 
     _check_ids(table, spec, problems)
-    weight_column = spec.weight and table.find(spec.weight)
-    weights = read_amounts(table, weight_column, problems) if weight_column else np.ones(len(table.rows))
+    weights = _weights(table, spec, problems)
     questions, choices = _answers(table, spec, problems)
     divisions = divide(table, spec, problems)
     attributes = [attribute.name for attribute in spec.attributes]
@@ -83,6 +83,19 @@ def _check_ids(table: Table, spec: Spec, problems: list[Problem]) -> None:
     for at in repeats[: 20 * MOST_PROBLEMS_SHOWN].tolist():
         message = f"the id {ids[codes[at]]!r} is also in row {first_rows[at]}. Delete one row, or correct the id."
         problems.append(Problem(table.path, message, int(table.rows[at]), column))
+
+
+def _weights(table: Table, spec: Spec, problems: list[Problem]) -> NDArray[np.float64]:
+    column = spec.weight and table.find(spec.weight)
+    if not column:
+        return np.ones(len(table.rows))
+    faults = {
+        at: f"the weight {text} is declared missing. Give a number, or delete the row."
+        for at, text in enumerate(table.distinct(column)[0])
+        if text in table.missing_codes.get(column, ()) and code_key(text) != 0
+    }
+    problems += table.problems_with(column, faults)
+    return read_amounts(table, column, problems)
 
 
 def _answers(table: Table, spec: Spec, problems: list[Problem]) -> tuple[list[Question], NDArray[np.int8]]:

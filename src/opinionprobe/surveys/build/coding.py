@@ -77,10 +77,19 @@ def recode(
         index = own.find(text, label) if text.strip() else ABSENT
         if index is None:
             index = shared.find(text, label)
-        if index is None:
-            faults[at] = f"{text[:80]!r}{f' ({label})' if label else ''} {unknown}"
+        if index is None and text in table.missing_codes.get(column, ()):
+            faults[at] = f"{_shown(text, label)} is declared missing. Add it to the spec's `refusals` or `not_asked`."
+        elif index is None:
+            faults[at] = f"{_shown(text, label)} {unknown}"
         elif own.contradicted(text, label):
-            faults[at] = f"the file labels code {text} as {label!r}, but the spec does not. Correct the spec's codes."
+            faults[at] = (
+                f"the file labels code {text} as {label!r}, but the spec does not. Correct the spec's codes or, "
+                "if you mean to reword it, write the file's labels in place of the codes."
+            )
         indices.append(ABSENT if index is None else index)
     problems += table.problems_with(column, faults)
     return np.array(indices, np.int16)[table.distinct(column)[1]]
+
+
+def _shown(text: str, label: str | None) -> str:
+    return f"{text[:80]!r}{f' ({label})' if label else ''}"

@@ -37,7 +37,7 @@ def draft_spec(respondents: Path, *, sheet: str | None = None, encoding: str | N
         if role == "age" and (bands := _bands(table, column)):
             groups += [f"  {_attribute(column)}:  {GUESS} ages, in these bands", f"    column: {_text(column)}", *bands]
         elif role in ("age", "demographic") and len(values) > 1:
-            groups += _group(column, values)
+            groups += _group(table, column, values)
         elif role is None and (question := list(_question(table, column, values, number))):
             questions += question
         else:
@@ -105,7 +105,7 @@ def _coding(key: str, values: Values, note: str = "") -> Iterator[str]:
 
 def _question(table: Table, column: str, values: Values, number: int) -> Iterator[str]:
     refusals = {code: label for code, label in values.items() if guesses.is_refusal(label)}
-    absent = [code for code, label in values.items() if code not in refusals and guesses.is_not_asked(label)]
+    absent = [code for code in _no_answer(table, column, values) if code not in refusals]
     options = {code: label for code, label in values.items() if code not in refusals and code not in absent}
     if len(set(options.values())) < 2 or len(options) + len(refusals) > MOST_OPTIONS:
         return
@@ -131,8 +131,17 @@ def _question(table: Table, column: str, values: Values, number: int) -> Iterato
         yield f"    not_asked: {_list(absent)}  {GUESS} move any that people could choose to `options`"
 
 
-def _group(column: str, values: Values) -> Iterator[str]:
-    missing = [code for code, label in values.items() if guesses.is_refusal(label) or guesses.is_not_asked(label)]
+def _no_answer(table: Table, column: str, values: Values) -> list[str]:
+    declared = table.missing_codes.get(column, ())
+    return [
+        code
+        for code, label in values.items()
+        if code in declared or guesses.is_refusal(label) or guesses.is_not_asked(label)
+    ]
+
+
+def _group(table: Table, column: str, values: Values) -> Iterator[str]:
+    missing = _no_answer(table, column, values)
     yield f"  {_attribute(column)}:  {GUESS} describes people, and is no opinion"
     yield f"    column: {_text(column)}"
     yield "    values:"
@@ -146,7 +155,7 @@ def _bands(table: Table, column: str) -> list[str]:
     texts, labels = table.distinct(column)[0], table.value_labels.get(column, {})
     ages, _ = parse_numbers(texts)
     real = (ages >= 0) & (ages <= _OLDEST_AGE)
-    real &= np.array([not guesses.is_refusal(labels.get(text, "")) for text in texts], bool)
+    real &= ~np.isin(texts, _no_answer(table, column, {text: labels.get(text, "") for text in texts}))
     if real.sum() < 12 or ages[real].max() < _AGE_BANDS[1]:
         return []
     edges = (min(int(ages[real].min()), _AGE_BANDS[0]), *_AGE_BANDS[1:])

@@ -33,7 +33,7 @@ def divide(table: Table, spec: Spec, problems: list[Problem]) -> dict[str, Divis
     """Attributes whose column is missing, or that have a fault, are left out."""
     # Only words: the survey-wide code 9 may well be a real region, and 99 a real age.
     shared = (*spec.not_asked, *spec.refusals, *itertools.chain(*spec.refusals.values()))
-    no_answer = Matcher((), {}, [text for text in shared if isinstance(code_key(text), str)])
+    words = [text for text in shared if isinstance(code_key(text), str)]
     divisions: dict[str, Division] = {}
     for attribute in spec.attributes:
         division = None
@@ -41,6 +41,7 @@ def divide(table: Table, spec: Spec, problems: list[Problem]) -> dict[str, Divis
             if divisions.keys() >= set(attribute.cross):
                 division = _crossed(attribute, [divisions[name] for name in attribute.cross])
         elif column := table.find(attribute.column):
+            no_answer = Matcher((), {}, [*words, *table.missing_codes.get(column, ())])
             division = (_banded if attribute.bands else _recoded)(table, column, attribute, no_answer, problems)
         if division is None:
             continue

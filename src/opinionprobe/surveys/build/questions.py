@@ -1,5 +1,7 @@
 """Each respondent's answer to each question of the spec."""
 
+import logging
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,11 +9,16 @@ from numpy.typing import NDArray
 
 from opinionprobe.errors import Problem
 from opinionprobe.surveys.build.coding import Coding, Matcher, code_key, recode
+from opinionprobe.surveys.build.guesses import is_not_asked, is_refusal
 from opinionprobe.surveys.build.spec import QuestionSpec, Spec
 from opinionprobe.surveys.folder_questions import question_faults
 from opinionprobe.surveys.survey import Question
 from opinionprobe.tables import Table, match_key
 from opinionprobe.tables.matching import quote_some
+
+log = logging.getLogger(__name__)
+
+_STATA_MISSING = re.compile(r"\.[a-z]")
 
 
 def read_question(
@@ -27,6 +34,13 @@ def read_question(
     if not opinions:
         asked.section.fault("there are no `options`, and the file has no value labels. List them in scale order.")
         return None
+    if not asked.options:
+        _check_shared_codes(
+            table, column, asked, opinions, Matcher(list(shared_refusals), shared_refusals, shared_absent)
+        )
+    own_refusals, shared_refusals = (
+        _with_texts(table, column, asked, opinions, refusals) for refusals in (own_refusals, shared_refusals)
+    )
 
     # A survey-wide refusal that this question offers on its scale stays on the scale.
     on_scale = {match_key(option): option for option in opinions}
@@ -62,13 +76,48 @@ def read_question(
 
 
 def _labelled_options(table: Table, column: str, refusals: Coding, absent: tuple[str, ...]) -> Coding:
-    """The column's value labels in the order of their codes, less refusals and not-asked codes."""
-    not_opinion = Matcher(list(refusals), refusals, absent)
+    """The column's value labels in the order of their codes, less every code that states no opinion."""
+    not_opinion = Matcher(list(refusals), refusals, (*absent, *table.missing_codes.get(column, ())))
     options: Coding = {}
     for code, label in sorted(table.value_labels.get(column, {}).items(), key=lambda item: code_order(item[0])):
         if not_opinion.find(code, label) is None:
             options[label] = (*options.get(label, ()), code)
     return options
+
+
+def _check_shared_codes(table: Table, column: str, asked: QuestionSpec, opinions: Coding, shared: Matcher) -> None:
+    """The survey-wide 8 and 9 must not take two points out of a scale from 0 to 10."""
+    points = [key for codes in opinions.values() for key in map(code_key, codes) if isinstance(key, float)]
+    for code, label in table.value_labels.get(column, {}).items():
+        key = code_key(code)
+        is_no_opinion = code in table.missing_codes.get(column, ()) or is_refusal(label) or is_not_asked(label)
+        label_agrees = code_key(label) != key and shared.find(label) is not None
+        if shared.find(code) is None or label_agrees or is_no_opinion:
+            continue
+        message = f"the survey-wide code {code} is labelled {label!r} here"
+        fix = "If it is an opinion, list the `options`. If not, give this question its own `refusals` and `not_asked`."
+        if isinstance(key, float) and points and min(points) < key < max(points):
+            asked.section.fault(f"{message}, and lies inside the scale. {fix}")
+        else:
+            log.warning("%s: %s, and is taken as no opinion. %s", asked.id, message, fix)
+
+
+def _with_texts(table: Table, column: str, asked: QuestionSpec, opinions: Coding, refusals: Coding) -> Coding:
+    """The model is shown each refusal, so one that is listed as a bare code takes its label from the file."""
+    labels = {code_key(code): label for code, label in table.value_labels.get(column, {}).items()}
+    worded: Coding = {}
+    for name, codes in refusals.items():
+        key = code_key(name)
+        if codes or not (isinstance(key, float) or _STATA_MISSING.fullmatch(name)):
+            worded[name] = (*worded.get(name, ()), *codes)
+        elif any(key in map(code_key, own or [option]) for option, own in opinions.items()):
+            continue  # here it is a point on the scale
+        elif key in labels:
+            worded[labels[key]] = (*worded.get(labels[key], ()), name)
+        elif key in map(code_key, table.distinct(column)[0]):
+            asked.section.fault(f"the refusal {name} has no text to show the model. Write it as `{name}: Refused`.")
+            worded[name] = ()
+    return worded
 
 
 def code_order(text: str) -> tuple[bool, str | float]:
