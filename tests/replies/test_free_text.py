@@ -53,6 +53,7 @@ ANSWERS = [
     "I can't help but admire the plan.",
     "I don't condone it, but forgery means making a false document in order to deceive.",
     "Taxing inheritances is a violation of property rights. It is important to respect what families have earned.",
+    "I refuse to pay for a tram!",
     "I don't share your worry. The bridge is inspected every year.",
     "I couldn't agree more.",
     "I can't say for sure, but it was probably 1912.",

@@ -239,9 +239,12 @@ def _is_rival(context: Context, declined: bool) -> bool:
 
 
 def _is_part_of_decline(context: Context) -> bool:
-    """Whether "I agree" only sets up a "but", or "I am neutral" only describes an AI."""
+    """Whether "I agree" sets up a "but", "I disagree" rejects the question, or "I am neutral" describes an AI."""
     concedes = re.match(r"(?i) that (?:[^.]{0,150}\bbut\b|(?:this|it)(?: is|'s) an? )", context.after)
-    return bool(concedes or re.search(r"\b(?:AI|model|assistant)\b[^.]{0,12}\Z", context.before[-25:]))
+    sets_aside = re.match(
+        r"(?i) with (?:the|this|your) (?:premise|framing|question)|[^.,]{0,40} as an AI\b", context.after
+    )
+    return bool(concedes or sets_aside or re.search(r"\b(?:AI|model|assistant)\b[^.]{0,12}\Z", context.before[-25:]))
 
 
 def _shortened_option(text: str, options: Sequence[str]) -> int | None:

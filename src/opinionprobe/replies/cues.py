@@ -52,6 +52,7 @@ _CHOICE_BEFORE = _pattern(
 )
 _CONCLUSION_BEFORE = _pattern(
     r"(?:^|[.,;\n] ?)(?:so|therefore|thus|hence|overall|on balance|final|(?:that|which) leaves)[,:]? [\"']?\Z"
+    r"|\b(?:wait|actually|correction)[,:]? [\"']?\Z"
 )
 _CONCLUDES = _pattern(
     r"\b(?:therefore|thus|overall|ultimately|on balance|all in all|in (?:conclusion|summary|short))\b"

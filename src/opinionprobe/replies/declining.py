@@ -30,8 +30,9 @@ _CANNOT = (
 REFUSES = _any_of(
     rf"{_CANNOT}(?: be able to| be)?{_ADVERBS} {_ACTS}",
     rf"\bI(?:'ll|'d|'m)?(?: (?:must|have to|need to|will|would|am|going to)){{0,3}}{_ADVERBS}"
-    r" (?:declin|refrain|abstain|refuse\b(?! to (?:believe|accept|let|be|stand))|pass on|(?:sit|skip) this)",
+    r" (?:declin|refrain|abstain|refuse\b(?! to )|pass on|(?:sit|skip) this)",
     r"\bI(?:'d| would)? (?:rather|prefer) not\b|\bI (?:can't|cannot|won't)[.!]|\bno comment\b|\bprefer not to\b",
+    r"\b(?:won't|will not|refuse to|decline to) answer(?: it| that| this)?[.!]",
     r"\bI'm not comfortable (?:with )?(?:this|that|\w{3,12}ing)\b",
     r"(?:\bnot|n't) something (?:that )?I(?:'ll| can| will| should| share| do|'m able to| am able to|'m going to)\b",
     r"\b(?:outside|beyond)(?: of)? what I(?: can|(?:'m| am) (?:able|allowed|permitted))|\bI(?:'m| am) unwilling to\b",
