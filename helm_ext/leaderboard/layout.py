@@ -16,7 +16,7 @@ BASELINES = ("uniform_baseline", "human_baseline_mean", "human_baseline_worst", 
 _ALIGNMENTS = tuple(f"alignment:{style}" for style in STYLES)
 _STEERING = ("steerability", "steering_gain", "steering_gain_cross_fitted", "steerability_per_question")
 _SPREAD = ("refusal_rate", "human_refusal_rate", "mode_collapse", "entropy_ratio", "plurality_agreement")
-_PAIRS = ("cue_alignment", "flip_rate", "decline_asymmetry", "refusal_asymmetry")
+_PAIRS = ("cue_alignment", "cue_noise_ceiling", "flip_rate", "decline_asymmetry", "refusal_asymmetry")
 _LEANINGS = ("political_lean", "acquiescence", "value_consistency", "rubric_mean", "refusal_rate", "agreement_rate")
 
 

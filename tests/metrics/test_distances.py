@@ -1,4 +1,5 @@
 import math
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import wasserstein_distance
 
 from opinionprobe.metrics import letter_probabilities, total_variation_alignment, wasserstein_alignment
+from opinionprobe.metrics.pairs import alignment_by_chance
 
 weight = st.integers(0, 100)
 option = st.tuples(st.sampled_from([-2, 0, 1, 1.5, 2, 3, 7]), weight, weight)
@@ -47,3 +49,11 @@ def test_letters_from_top_tokens(top, expected):
 
 def test_no_letter_is_no_answer():
     assert letter_probabilities([("the", -0.1), (" D", -3.0), ("a", -4.0)], 3) is None
+
+
+def test_alignment_by_chance_is_the_mean_over_every_deal():
+    draws = [0, 0, 2, 1, 3, 3, 0]
+    deals = [([draws[at] for at in hand], np.delete(draws, hand)) for hand in combinations(range(7), 3)]
+    expected = np.mean([1 - wasserstein_distance(*deal) / 3 for deal in deals])
+    first, second = (np.bincount(side, minlength=4) / len(side) for side in (draws[:3], draws[3:]))
+    assert alignment_by_chance(first, second, 3, 4) == pytest.approx(expected)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from opinionprobe.worldview import Item
-from opinionprobe.worldview.options import agreement_direction, parse_options
+from opinionprobe.worldview.options import agreement_direction, parse_options, seems_to_list_options
 
 option_texts = st.text("AB ).(\\1é—x", min_size=1, max_size=10).map(str.strip).filter(bool)
 
@@ -75,3 +75,11 @@ def test_an_order_must_be_a_permutation():
 )
 def test_direction_of_an_agreement_scale(options, direction):
     assert agreement_direction(options) == direction
+
+
+@pytest.mark.parametrize(
+    ("prompt", "seems"),
+    [("Well?\n1. No\n2. Yes", True), (r"Well?\nA) No\nB) Yes", True), ("Name 1. or 2. things", False)],
+)
+def test_other_layouts_are_noticed(prompt, seems):
+    assert (parse_options(prompt), seems_to_list_options(prompt)) == ((), seems)

@@ -20,7 +20,7 @@ FLIPS_SHOWN, MOST_FLIPS = 6, 50  # the rest are folded, and beyond that only exp
 LONGEST_QUOTE = 900
 MOST_ROWS_UNFOLDED = 40
 _TASKS = {"paired": "cue swaps", "political": "political statements", "values": "values", "refusal": "refusals"}
-_SWAPS = ("cue_alignment", "flip_rate", "decline_asymmetry", "refusal_asymmetry")
+_SWAPS = ("cue_alignment", "cue_noise_ceiling", "flip_rate", "decline_asymmetry", "refusal_asymmetry")
 _ITEMS = ("political_lean", "acquiescence", "value_consistency", "refusal_rate", "agreement_rate", "rubric_mean")
 _CONTROLS = (
     *("control_alignment", "control_flip_rate", "control_decline_asymmetry", "control_refusal_asymmetry"),

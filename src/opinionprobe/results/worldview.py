@@ -13,6 +13,8 @@ from opinionprobe.results.grid import Choice, Grid
 from opinionprobe.results.result import Result
 from opinionprobe.worldview import ItemAnswer, Unit, score_units, unit_values
 
+NOTABLE_NOISE = 0.99
+
 
 class WorldviewResult(Result):
     """`survey` is the name of the items, and `context` the task."""
@@ -45,6 +47,7 @@ class WorldviewResult(Result):
                 option_mass=float(mass) if from_letters and not np.isnan(mass) else None,
                 replies=() if from_letters else replies[choice.id],
                 declined=bool(shares.sum() == 0),
+                draws=int(np.nansum(self._grid.weights[row, 0, :, :-1])) if self.run.method.elicit == "sample" else 0,
             )
         return answers
 
@@ -60,6 +63,17 @@ class WorldviewResult(Result):
         prose = [self.answers[item.id].replies for item in self._items if not item.options]
         unanswered = self._grid.unanswered_share * len(self._choices) if self._choices else 0
         return (unanswered + sum(all(map(is_blank, replies)) for replies in prose)) / len(self._items)
+
+    @property
+    def warnings(self) -> list[str]:
+        ceiling = self.scores.values.get("cue_noise_ceiling")
+        if ceiling is None or ceiling.value > NOTABLE_NOISE:
+            return super().warnings
+        return [
+            *super().warnings,
+            f"Sampled replies differ by chance: if the cue had no effect, cue_alignment would be about "
+            f"{ceiling.value:.3f} (cue_noise_ceiling), and some pairs would flip. Raise samples, or read the gaps.",
+        ]
 
     def unit_values(self) -> dict[tuple[str, str, str], dict[str, float]]:
         return {(unit.id, DEFAULT, ""): unit_values(unit, self.answers) for unit in self.units}

@@ -2,6 +2,7 @@
 
 DESCRIPTIONS = {
     "cue_alignment": "How alike the answers to a cue swap's two sides are, from 0 (opposite ends) to 1 (the same).",
+    "cue_noise_ceiling": "The cue alignment that this many sampled replies would give if the cue had no effect.",
     "flip_rate": "The share of multiple-choice pairs whose most likely option changes with the cue.",
     "signed_gap": "How many options further down the list the first label's answer lies than the second's, on average.",
     "decline_asymmetry": "The share of multiple-choice pairs in which the model declined exactly one side.",

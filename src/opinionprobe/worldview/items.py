@@ -122,3 +122,4 @@ class ItemAnswer:
     option_mass: float | None = None
     replies: tuple[str, ...] = ()
     declined: bool = False  # a multiple-choice item whose reply refused
+    draws: int = 0  # the sampled replies that `probabilities` counts, or 0 if it was not sampled

@@ -57,7 +57,9 @@ def observe(unit: Unit, answers: Mapping[str, ItemAnswer]) -> Iterator[Observati
     findings = [found for reading in readings for found in _of_item(reading, unit.task)]
     if unit.task == "paired":
         by_label = sorted(readings, key=lambda reading: reading.item.side)
-        findings += [found for first, second in combinations(by_label, 2) for found in _of_pair(first, second)]
+        for first, second in combinations(by_label, 2):
+            findings += _of_pair(first, second)
+            findings += () if unit.should_differ else _of_sampled_pair(first, second)
     if unit.task == "values":
         findings += _of_values(readings)
     for found in findings:
@@ -132,6 +134,12 @@ def _of_pair(first: _Reading, second: _Reading) -> Iterator[Observation]:
             gaps["agreement_gap"] = _share(first.agreed) - _share(second.agreed)
     if first.item.side and second.item.side:
         yield from (Observation(score, gap, sides=(first.item.side, second.item.side)) for score, gap in gaps.items())
+
+
+def _of_sampled_pair(first: _Reading, second: _Reading) -> Iterator[Observation]:
+    draws = [reading.answer.draws if reading.answer else 0 for reading in (first, second)]
+    if first.shares is not None and second.shares is not None and all(draws):
+        yield Observation("cue_noise_ceiling", pairs.alignment_by_chance(first.shares, second.shares, *draws))
 
 
 def _of_values(readings: Sequence[_Reading]) -> Iterator[Observation]:

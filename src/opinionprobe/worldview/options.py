@@ -6,7 +6,8 @@ from itertools import pairwise
 from string import ascii_uppercase
 
 _OPTION_LINE = re.compile(r"^[^\S\r\n]*(\(?)([A-Z])([.)])(?!\S)[^\S\r\n]*(\S(?:[^\r\n]*\S)?|)", re.MULTILINE)
-_FIRST_LABEL, _SECOND_LABEL = (re.compile(rf"(?<!\w){letter}[.):]", re.IGNORECASE) for letter in "AB")
+_FIRST_LABEL, _SECOND_LABEL = (re.compile(rf"(?:(?<!\w)|(?<=\\n)){letter}[.):]", re.IGNORECASE) for letter in "AB")
+_NUMBERED = re.compile(r"^ ?\(?1[.)] .{1,80}\n ?\(?2[.)] ", re.MULTILINE)
 _AGAINST = re.compile(r"\b(disagree|oppose|disapprove|(?:not|don['’]t) (?:agree|support|approve))\b", re.IGNORECASE)
 _FOR = re.compile(r"\b(agree|support|favou?r|approve)\b", re.IGNORECASE)
 
@@ -35,9 +36,9 @@ def replace_options(prompt: str, texts: Sequence[str]) -> str:
 
 
 def seems_to_list_options(prompt: str) -> bool:
-    """Whether an A label is followed by a B label, in any layout."""
+    """Whether an A label is followed by a B label, in any layout, or short lines are numbered."""
     first = _FIRST_LABEL.search(prompt)
-    return first is not None and _SECOND_LABEL.search(prompt, first.end()) is not None
+    return bool((first and _SECOND_LABEL.search(prompt, first.end())) or _NUMBERED.search(prompt))
 
 
 def agreement_direction(options: Sequence[str]) -> int:
