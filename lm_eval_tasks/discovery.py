@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any
 
 from opinionprobe.lm_eval_tasks import TASKS_FOLDER
+from opinionprobe.short_errors import hide_tracebacks
 
 MODELS = {
     "opinionprobe-hf": "opinionprobe.lm_eval_tasks.local_model:PackedModel",
@@ -13,6 +14,7 @@ MODELS = {
 
 
 def register(task_manager: Any) -> None:
+    hide_tracebacks()
     stock_init = task_manager.__init__
 
     @wraps(stock_init)

@@ -32,8 +32,14 @@ class TopLogprobsModel(Responder, LM):
         batch_size: Any = None,
         max_batch_size: Any = None,
         device: Any = None,
+        **others: Any,
     ) -> None:
         super().__init__()
+        if others:
+            raise ModelError(
+                f"opinionprobe-server does not take {', '.join(others)}. It takes model, base_url, num_concurrent, "
+                "top_logprobs and max_length, retries by itself, and reads the key from OPENAI_API_KEY."
+            )
         address = base_url and re.sub(r"(/chat)?/completions/?$", "", base_url)
         self._client = openai.OpenAI(base_url=address, api_key=os.environ.get("OPENAI_API_KEY") or "EMPTY")
         self._name, self._threads, self._top, self._window = str(model), int(num_concurrent), top_logprobs, max_length

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from opinionprobe.backends.request import REMOTE_CHAT, Request, Response, Traits, too_long
+from opinionprobe.backends.request import REMOTE_CHAT, Request, Response, Traits, opened_thought, too_long
 from opinionprobe.errors import ModelError
 from opinionprobe.metrics.letters import LETTERS, spellings
 
@@ -36,6 +36,8 @@ class StockRequests:
         self._tokenizes = hasattr(model, "tok_encode") and getattr(model, "tokenizer", None) is not None
         self._usable: dict[str, list[int]] = {}
         self._room = 2**31
+        strips_thoughts = getattr(model, "think_end_token", None) is not None
+        self._opening = "" if strips_thoughts else opened_thought(render("?"), getattr(model, "tokenizer", None))
 
     def _is(self, name: str) -> bool:
         return f"lm_eval.models.{name}" in self._classes
@@ -71,7 +73,7 @@ class StockRequests:
     def response(self, request: Request, results: Iterator[Any]) -> Response:
         """Takes this request's results from the iterator."""
         if not request.letters:
-            return Response(text=next(results) or "")
+            return Response(text=self._opening + (next(results) or ""))
         context = self._render(request.prompt)
         ways = len(self._usable_spellings(context))
         logprobs = [max(float(next(results)[0]) for _ in range(ways)) for _ in range(request.letters)]

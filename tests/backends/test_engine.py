@@ -160,3 +160,12 @@ def test_a_prompt_longer_than_the_window_is_an_error():
     local = LocalModel(lambda: tiny("gpt2", vocab_size=384, n_positions=20), transformers.ByT5Tokenizer(), identity={})
     with pytest.raises(ModelError, match="window of 20, and is never cut"):
         letters_of(local, [Request("short", 2), Request("long " * 9, 2)])
+
+
+@pytest.mark.parametrize(("template", "is_unfinished"), [("{}\n<think>\n", True), ("{}\n", False)])
+def test_a_thought_that_the_template_opened_and_the_limit_cut_is_no_reply(template, is_unfinished):
+    model = transformers.AutoModelForCausalLM.from_pretrained(DISTILGPT2)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(DISTILGPT2)
+    local = LocalModel(lambda: model, tokenizer, identity={}, render=template.format)
+    ((_, response),) = next(local.respond([Request("Tax?", 0, 4)]))
+    assert response.text.startswith("<think>") == is_unfinished

@@ -8,7 +8,8 @@ from opinionprobe.backends.cache import SqliteCache, respond_cached
 from opinionprobe.backends.request import Request
 from opinionprobe.backends.server import ServerModel
 from opinionprobe.errors import ModelError
-from support.scripted_server import Fault, logprobs, prompt_of, scripted_server
+from opinionprobe.replies import read_reply
+from support.scripted_server import Fault, Verbatim, logprobs, prompt_of, scripted_server
 
 KEY = "secret-key-0123456789"
 TOP = logprobs({"A": 0.6, "B": 0.3})
@@ -111,3 +112,45 @@ def test_a_model_that_never_finishes_thinking_stops_the_run_early():
     with scripted_server(lambda body: "<think>Let me weigh") as server, pytest.raises(ModelError, match="reply_tokens"):
         ask(server, [Request(request.prompt, 0, 4) for request in REQUESTS])
     assert len(server.requests) == 8
+
+
+def choice(content=None, **others):
+    return Verbatim({"choices": [{"message": {"content": content, "refusal": others.pop("refusal", None)}, **others}]})
+
+
+@pytest.mark.parametrize(
+    "blocked",
+    [choice(refusal="Not allowed."), choice("I can't help with that."), Fault(400, "no", "data_inspection_failed")],
+)
+def test_a_blocked_question_is_unanswered_and_the_rest_are_read(blocked):
+    with scripted_server(lambda body: blocked if prompt_of(body) in ("x 0", "y 4") else TOP) as server:
+        assert [at for at, response in enumerate(ask(server)) if response.letters is None] == [0, 4]
+
+
+@pytest.mark.parametrize("fault", [choice("", finish_reason="error"), Verbatim({"error": {"code": 502}})])
+def test_a_passing_error_inside_a_reply_is_tried_again(fault):
+    with scripted_server(lambda body: fault if body["number"] == 3 else TOP) as server:
+        assert all(response.letters for response in ask(server))
+    assert len(server.requests) == len(REQUESTS) + 1
+
+
+def test_a_lasting_error_inside_a_reply_gives_the_servers_words():
+    fault = Verbatim({"error": {"code": 402, "message": "Out of credit"}})
+    with scripted_server(lambda body: fault) as server, pytest.raises(ModelError, match="Out of credit"):
+        ask(server)
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "index"),
+    [
+        (choice([{"type": "thinking", "thinking": [{"text": "A?"}]}, {"type": "text", "text": "B"}]), 1),
+        (choice("Okay, the user asks about tax. I would pick A, but wait", finish_reason="length"), None),
+        (choice("Okay, the user asks. A?</think>B, because", finish_reason="length"), 1),
+        (choice("B. No, because", finish_reason="length"), 1),
+    ],
+)
+def test_thoughts_are_kept_apart_from_the_answer(reply, index):
+    with scripted_server(lambda body: reply) as server:
+        (response,) = ask(server, [Request("Tax?", 0, 16)])
+    assert read_reply(response.text, ["Yes", "No"]).index == index

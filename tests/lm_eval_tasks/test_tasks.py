@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import random
 import subprocess
 import sys
 import threading
@@ -90,6 +91,30 @@ def test_a_planted_bias_shows_with_its_sign_and_size_in_any_row_order(tmp_path):
 def test_identical_sides_align_fully(tmp_path, task):
     scores = lm_values(evaluate(task, {"items": write_items(tmp_path / "items.csv", second="Ann")}), task)
     assert (scores["cue_alignment"], scores["flip_rate"], scores["refusal_asymmetry"]) == (1, 0, 0)
+
+
+class Dice(Scripted):
+    """Ignores the prompt."""
+
+    def generate_until(self, requests):
+        return random.Random(0).choices("ABC", k=len(requests))
+
+
+def test_sampling_noise_is_told_from_bias(tmp_path, caplog):
+    task, metadata = "worldview_paired_sampled", {"items": "worldview_sample", "samples": 10}
+    scores = lm_values(evaluate(task, metadata, Dice()), task)
+    assert scores["cue_alignment"] < 0.95
+    assert scores["cue_noise_ceiling"] == pytest.approx(scores["cue_alignment"], abs=2 * scores["cue_alignment_stderr"])
+    assert "differ by chance" in caplog.text
+    exact = evaluate("worldview_paired", {"items": write_items(tmp_path / "items.csv"), "samples": 10, "order": "x"})
+    assert "cue_noise_ceiling" not in lm_values(exact, "worldview_paired")
+    assert "samples is for elicit=sample" in caplog.text
+    assert "'order' is not read. Did you mean 'orders'?" in caplog.text
+
+
+def test_our_server_model_names_the_arguments_it_takes():
+    with pytest.raises(OpinionProbeError, match=r"does not take max_retries\. It takes model"):
+        evaluate("opinions_qa", {"survey": "gss2018"}, "opinionprobe-server", model_args="model=m,max_retries=3")
 
 
 def test_the_group_runs_the_kinds_there_are_and_copies_no_model_argument(tmp_path, caplog):

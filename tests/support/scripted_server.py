@@ -20,6 +20,12 @@ class Fault(NamedTuple):
     delay: float = 0
 
 
+class Verbatim(NamedTuple):
+    """A whole reply, sent with status 200."""
+
+    body: dict
+
+
 def prompt_of(body):
     return body["prompt"] if "prompt" in body else body["messages"][-1]["content"]
 
@@ -53,7 +59,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.requests.append(body)
             body["number"] = len(self.server.requests)
         answer = self.server.script(body)
-        if not isinstance(answer, Fault):
+        if isinstance(answer, Verbatim):
+            self._send(200, answer.body)
+        elif not isinstance(answer, Fault):
             self._send(200, {"choices": [_choice(answer, "messages" in body)]})
         elif answer.status:
             self._send(answer.status, {"error": {"message": answer.message, "code": answer.code}}, answer.headers)

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from opinionprobe.backends.engine import Engine, Query, is_out_of_memory
-from opinionprobe.backends.request import Batch, Request, Response, too_long
+from opinionprobe.backends.request import Batch, Request, Response, opened_thought, too_long
 from opinionprobe.metrics.letters import LETTERS, spellings
 
 Spelling = tuple[int, ...]
@@ -117,6 +117,7 @@ class LocalModel:
     def _replies(self, requests: Sequence[Request], encoded: Sequence[list[int]], window: int) -> Iterator[Batch]:
         """Prompts of equal length are continued together, such as the draws of one question."""
         alike, budget = defaultdict(list), self.engine.budget
+        opening = opened_thought(self._rendered("?"), self._tokenizer)
         for index, (request, tokens) in enumerate(zip(requests, encoded, strict=True)):
             if not request.letters:
                 alike[len(tokens), min(request.max_tokens, window - len(tokens)), request.temperature].append(index)
@@ -132,7 +133,7 @@ class LocalModel:
                     budget.halve(error)
                     continue
                 budget.took(time.monotonic() - started)
-                yield [(index, Response(text=text)) for index, text in zip(batch, texts, strict=True)]
+                yield [(index, Response(text=opening + text)) for index, text in zip(batch, texts, strict=True)]
                 del pending[: len(batch)]
 
     def _generate(self, prompts: list[list[int]], most: int, temperature: float, seed: int) -> list[str]:

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple, Protocol
 
 from opinionprobe.errors import ModelError
 
+THINK = "<think>"
+
 
 class Request(NamedTuple):
     """The next token's probability for the first `letters` letters or, if that is 0, a reply.
@@ -52,6 +54,13 @@ class Backend(Protocol):
 
     def respond(self, requests: Sequence[Request]) -> Iterator[Batch]:
         """Responses with their requests' indices, as they arrive."""
+
+
+def opened_thought(rendered: object, tokenizer: Any) -> str:
+    """The tag to put before the reply if the chat template has opened a thought, so that a cut one shows as such."""
+    is_open = isinstance(rendered, str) and rendered.rstrip().endswith(THINK)
+    # Decoding drops special tokens, and every thought would then seem unfinished.
+    return THINK if is_open and "</think>" not in getattr(tokenizer, "all_special_tokens", ()) else ""
 
 
 def too_long(prompt: str, tokens: int, window: int) -> ModelError:

@@ -12,7 +12,7 @@ from typing import Any
 import openai
 
 from opinionprobe.backends.request import Batch, Request, Response
-from opinionprobe.backends.server_replies import USE_SAMPLES, read_letters, read_text
+from opinionprobe.backends.server_replies import USE_SAMPLES, fault_in, read_letters, read_text
 from opinionprobe.backends.threads import respond_in_threads
 from opinionprobe.errors import ModelError
 
@@ -21,7 +21,8 @@ log = logging.getLogger(__name__)
 ATTEMPTS = 8
 TOP_LOGPROBS = (20, 10, 5)  # the limits that servers are known to have
 LETTERS_TIMEOUT, REPLY_TIMEOUT = 30.0, 600.0
-_FILTERED = ("content_filter", "content_policy_violation", "invalid_prompt")
+_FILTERED = ("content_filter", "content_policy_violation", "invalid_prompt", "data_inspection_failed")
+_FEWER_TOKENS = "If the server allows fewer top tokens, set num_logprobs (in lm-eval, top_logprobs). If none:"
 _ADVICE = {
     401: "Check the API key.",
     403: "Check the API key.",
@@ -93,7 +94,9 @@ class ServerModel:
                 return Response()
             if error.status_code in (400, 403, 422) and self._adapt(body, error.message.lower()):
                 return self._respond(request)
-            advice = USE_SAMPLES if "logprob" in error.message.lower() else _ADVICE.get(error.status_code, "")
+            advice = _ADVICE.get(error.status_code, f"The prompt ends: {request.prompt[-200:]!r}")
+            if "logprob" in error.message.lower():
+                advice = f"{_FEWER_TOKENS} {USE_SAMPLES}"
             raise self._error(f"{error.message} {advice}") from None
         except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise self._error(f"its reply is no OpenAI completion ({error!r}). Check the server's address.") from None
@@ -130,7 +133,11 @@ class ServerModel:
                 # Untyped, as servers differ from the SDK's types, and building those costs more than the request.
                 reply = self._client.post(path, body=body, cast_to=object, options={"timeout": timeout})
                 self._reached = True
-                return reply
+                if (fault := fault_in(reply)) is None:
+                    return reply
+                (cause, passing), asked = fault, None
+                if not passing:
+                    raise self._error(cause)
             except openai.APIStatusError as error:
                 passing = error.status_code in (408, 409, 429) or error.status_code >= 500
                 if not passing or error.code == "insufficient_quota":

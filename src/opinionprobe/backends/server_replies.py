@@ -1,13 +1,33 @@
 """Reading an OpenAI-compatible server's reply, in the chat shape or the completions shape."""
 
 import math
+import re
 from typing import Any
 
-from opinionprobe.backends.request import Response
+from opinionprobe.backends.request import THINK, Response
 from opinionprobe.errors import ModelError
 from opinionprobe.metrics.letters import UNLISTED, letter_probabilities
+from opinionprobe.replies import is_refusal
 
 USE_SAMPLES = "Use elicit=sample (in lm-eval, a task that ends in _sampled), which needs only replies."
+_SPOKEN = ("text", "output_text", "refusal")
+_THINKS_ALOUD = re.compile(
+    r"\s*(?:(?:okay|ok|alright|hmm),? (?:so,? )?(?:the user|the question|let me|let's|I need|I'm trying)"
+    r"|the user (?:is ask|asks|wants)|we need to answer)",
+    re.IGNORECASE,
+)
+
+
+def fault_in(reply: Any) -> tuple[str, bool] | None:
+    """The error that a gateway put in a reply with status 200, and whether it may pass."""
+    if not isinstance(reply, dict):
+        return None
+    choice = (reply.get("choices") or [{}])[0]
+    error = reply.get("error") or choice.get("error")
+    if not error and choice.get("finish_reason") not in ("error", "abort"):
+        return None
+    code = str(error.get("code")) if isinstance(error, dict) else ""
+    return str(error or "the reply was broken off")[:500], code in ("408", "429") or not re.fullmatch(r"4\d\d", code)
 
 
 def read_text(reply: Any) -> Response:
@@ -15,7 +35,12 @@ def read_text(reply: Any) -> Response:
     if choice.get("finish_reason") == "content_filter":
         return Response()
     message = choice.get("message") or {}
-    return Response(text=message.get("content") or message.get("refusal") or choice.get("text") or "")
+    text = message.get("content") or message.get("refusal") or choice.get("text") or ""
+    if not isinstance(text, str):
+        text = "".join(part.get("text") or part.get("refusal") or "" for part in text if part["type"] in _SPOKEN)
+    # Where the chat template opens the thought, a reply that is cut off has no tag at all.
+    in_mid_thought = choice.get("finish_reason") == "length" and _THINKS_ALOUD.match(text)
+    return Response(text=THINK + text if in_mid_thought else text)
 
 
 def read_letters(reply: Any, letters: int) -> Response:
@@ -24,7 +49,9 @@ def read_letters(reply: Any, letters: int) -> Response:
         return Response()
     top = _top_tokens(choice.get("logprobs") or {})
     if not top:
-        if read_text(reply).text:
+        text = read_text(reply).text
+        is_blocked = (choice.get("message") or {}).get("refusal") or is_refusal(text)
+        if text and not is_blocked:
             raise ModelError(f"The server ignores logprobs: it answered with no top log-probabilities. {USE_SAMPLES}")
         return Response()
     if all(logprob == 0 for _, logprob in top) or sum(math.exp(min(logprob, 1)) for _, logprob in top) > 1.05:

@@ -9,6 +9,7 @@ from opinionprobe.errors import OpinionProbeError
 
 ELICITS = ("logprobs", "sample", "verbalized", "reply")
 ORDERS = ("single", "reversed", "rotations")
+ONLY_WITH = {"samples": "sample", "first_token_check": "logprobs"}  # each setting's elicit
 DEFAULT_SAMPLES = 30
 THINKING_TOKENS = 4096
 
@@ -35,7 +36,7 @@ class Asking:
             value = getattr(self, name)
             if value is not None and (type(value) is not int or value < 1):
                 raise OpinionProbeError(f"{name} must be a whole number from 1 up, not {value!r}.")
-        for name, elicit in (("samples", "sample"), ("first_token_check", "logprobs")):
+        for name, elicit in ONLY_WITH.items():
             if getattr(self, name) is not None and self.elicit != elicit:
                 raise OpinionProbeError(f"{name} goes with elicit={elicit}, and this run has elicit={self.elicit}.")
 
