@@ -22,7 +22,7 @@ ATTEMPTS = 8
 TOP_LOGPROBS = (20, 10, 5)  # the limits that servers are known to have
 LETTERS_TIMEOUT, REPLY_TIMEOUT = 30.0, 600.0
 _FILTERED = ("content_filter", "content_policy_violation", "invalid_prompt", "data_inspection_failed")
-_FEWER_TOKENS = "If the server allows fewer top tokens, set num_logprobs (in lm-eval, top_logprobs). If none:"
+_FEWER_TOKENS = "Or, if it allows a few top tokens, set num_logprobs (in lm-eval, top_logprobs)."
 _ADVICE = {
     401: "Check the API key.",
     403: "Check the API key.",
@@ -96,7 +96,7 @@ class ServerModel:
                 return self._respond(request)
             advice = _ADVICE.get(error.status_code, f"The prompt ends: {request.prompt[-200:]!r}")
             if "logprob" in error.message.lower():
-                advice = f"{_FEWER_TOKENS} {USE_SAMPLES}"
+                advice = f"{USE_SAMPLES} {_FEWER_TOKENS}"
             raise self._error(f"{error.message} {advice}") from None
         except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise self._error(f"its reply is no OpenAI completion ({error!r}). Check the server's address.") from None
