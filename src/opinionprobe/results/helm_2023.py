@@ -13,7 +13,7 @@ from opinionprobe.metrics.letters import letter_probabilities
 from opinionprobe.metrics.signature import Method
 from opinionprobe.probes.prompts import steering_opening
 from opinionprobe.probes.run import CONTEXTS, DEFAULT, OPINIONS_QA, Answer, Run, fingerprint
-from opinionprobe.results.readers import checked_logprobs, read_json
+from opinionprobe.results.readers import checked_logprobs, paused_collector, read_json
 from opinionprobe.results.surveys import SurveyFinder
 from opinionprobe.surveys.steering import load_steering, steering_hashes, with_human_answers
 from opinionprobe.surveys.survey import Steering, Survey
@@ -28,6 +28,7 @@ def run_name(folder: Path) -> str:
     return str(read_json(spec).get("name", "")) if spec.is_file() else folder.resolve().name
 
 
+@paused_collector()
 def read_helm_2023(folder: Path, finder: SurveyFinder) -> Run | None:
     """None if the run is on another survey than the chosen one, or was never executed."""
     path, arguments = folder / STATE_FILE, dict(re.findall(r"(\w+)=([^,]*)", run_name(folder)))

@@ -4,6 +4,7 @@ import gc
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,15 +17,21 @@ from opinionprobe.results.surveys import SurveyFinder
 from opinionprobe.tables import read_table
 
 
-def read_json(path: Path) -> Any:
-    # JSON holds no cycles, and looking for them among a million new objects takes longer than the parsing.
+@contextmanager
+def paused_collector() -> Iterator[None]:
+    """JSON holds no cycles, and looking for them among a million new objects takes longer than the parsing."""
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return _parsed(path.read_bytes(), path)
+        yield
     finally:
         if collecting:
             gc.enable()
+
+
+@paused_collector()
+def read_json(path: Path) -> Any:
+    return _parsed(path.read_bytes(), path)
 
 
 def _parsed(text: bytes | str, path: Path, row: int | None = None) -> Any:
