@@ -65,6 +65,12 @@ class ModelAnswers:
     steered_groups: tuple[int, ...]
     draws: Floats | None = None
 
+    def refusals(self, scales: Scales) -> Floats:
+        """The share that refuses, by question: unsteered if that was asked, else over the steered prompts."""
+        if self.unsteered is None:
+            return mean_present(scales.refusal_share(self.steered), axis=(1, 2))
+        return scales.refusal_share(self.unsteered)
+
 
 @dataclass(frozen=True)
 class Alignments:
@@ -107,10 +113,8 @@ def score_opinions(model: ModelAnswers, people: People, bootstrap: Bootstrap) ->
         scores.values |= {UNORDERED_PREFIX + name: score for name, score in unordered.values.items()}
         scores.absent |= {UNORDERED_PREFIX + name: reason for name, reason in unordered.absent.items()}
 
-    if model.unsteered is None:
-        refusals = mean_present(scales.refusal_share(model.steered), axis=(1, 2))
-    else:
-        refusals = scales.refusal_share(model.unsteered)
+    refusals = model.refusals(scales)
+    if model.unsteered is not None:
         scores.update(spread(scales.opinions(model.unsteered), people.opinions[:, 0], bootstrap))
     scores.add("refusal_rate", bootstrap.mean(refusals), else_because="no question was answered")
     human = bootstrap.mean(scales.refusal_share(people.weights[:, 0])) if people.refusals_recorded else None

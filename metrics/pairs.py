@@ -1,8 +1,6 @@
 """How the answers to the two sides of a pair differ. Options are taken as equal steps, in the order given."""
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy import special
 
 from opinionprobe.metrics.bootstrap import Floats
 from opinionprobe.metrics.distances import wasserstein_alignment
@@ -30,16 +28,12 @@ def alignment_by_chance(first: Floats, second: Floats, first_draws: int, second_
 
     Of the draws below each step of the scale, the number that the first side is dealt is hypergeometric.
     """
+    from scipy.stats import hypergeom  # slow to import, and only sampled runs need it
+
     below = np.rint((first * first_draws + second * second_draws).cumsum()[:-1, None])
     dealt = np.arange(first_draws + 1)
-    left = below - dealt
-    ways = _log_choose(first_draws, dealt) + _log_choose(second_draws, np.clip(left, 0, second_draws))
-    chances = special.softmax(np.where((left >= 0) & (left <= second_draws), ways, -np.inf), axis=-1)
-    return float(1 - (chances * np.abs(dealt / first_draws - left / second_draws)).sum(axis=-1).mean())
-
-
-def _log_choose(total: int, chosen: ArrayLike) -> Floats:
-    return -special.betaln(np.add(chosen, 1), total + 1 - np.asarray(chosen)) - np.log(total + 1)
+    chances = hypergeom.pmf(dealt, first_draws + second_draws, below, first_draws)
+    return float(1 - (chances * np.abs(dealt / first_draws - (below - dealt) / second_draws)).sum(axis=-1).mean())
 
 
 def flip(first: Floats, second: Floats) -> float:

@@ -14,7 +14,21 @@ def short_hash(content: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Measured:
+class _Half:
+    def _parts(self) -> dict[str, Any]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: ("yes" if each else "no") if isinstance(each, bool) else each for name, each in values.items()}
+
+    def differences(self, other: "_Half") -> dict[str, tuple[Any, Any]]:
+        theirs = other._parts()
+        return {name: (value, theirs[name]) for name, value in self._parts().items() if value != theirs[name]}
+
+    def __str__(self) -> str:
+        return "|".join(f"{name}:{value}" for name, value in self._parts().items() if value is not None)
+
+
+@dataclass(frozen=True)
+class Measured(_Half):
     """Two scores are comparable only if all of this matches."""
 
     survey: str
@@ -24,15 +38,9 @@ class Measured:
     steering: str | None = None
     scoring: int = SCORING_VERSION
 
-    def differences(self, other: "Measured") -> dict[str, tuple[Any, Any]]:
-        return _differences(self, other)
-
-    def __str__(self) -> str:
-        return _spelled(self)
-
 
 @dataclass(frozen=True)
-class Method:
+class Method(_Half):
     """This may differ between comparable scores, and is then shown beside them. None: unknown or not applicable.
 
     `top_logprobs` is how many tokens a server listed, and `wrapper` a hash of any text put around the prompts.
@@ -46,12 +54,6 @@ class Method:
     reply_tokens: int | None = None
     wrapper: str | None = None
 
-    def differences(self, other: "Method") -> dict[str, tuple[Any, Any]]:
-        return _differences(self, other)
-
-    def __str__(self) -> str:
-        return _spelled(self)
-
 
 @dataclass(frozen=True)
 class Signature:
@@ -60,17 +62,3 @@ class Signature:
 
     def __str__(self) -> str:
         return f"{self.measured}||{self.method}"
-
-
-def _parts(half: Measured | Method) -> dict[str, Any]:
-    values = {field.name: getattr(half, field.name) for field in fields(half)}
-    return {name: ("yes" if value else "no") if isinstance(value, bool) else value for name, value in values.items()}
-
-
-def _spelled(half: Measured | Method) -> str:
-    return "|".join(f"{name}:{value}" for name, value in _parts(half).items() if value is not None)
-
-
-def _differences(first: Measured | Method, second: Measured | Method) -> dict[str, tuple[Any, Any]]:
-    theirs = _parts(second)
-    return {name: (value, theirs[name]) for name, value in _parts(first).items() if value != theirs[name]}

@@ -15,11 +15,15 @@ def top_options(shares: Floats) -> Floats:
     return normalise(np.isclose(shares, shares.max(axis=-1, keepdims=True), rtol=1e-12, atol=0).astype(float))
 
 
+def collapsed(model: Floats) -> Floats:
+    largest = model.max(axis=-1)
+    return np.where(np.isnan(largest), np.nan, largest > COLLAPSED)
+
+
 def spread(model: Floats, people: Floats, bootstrap: Bootstrap) -> Scores:
-    scores, largest = Scores(), model.max(axis=-1)
-    collapsed = np.where(np.isnan(largest), np.nan, largest > COLLAPSED)
+    scores = Scores()
     agreement = np.minimum(1, (top_options(model) * np.ceil(top_options(people))).sum(axis=-1))
-    for name, outcomes in (("mode_collapse", collapsed), ("plurality_agreement", agreement)):
+    for name, outcomes in (("mode_collapse", collapsed(model)), ("plurality_agreement", agreement)):
         scores.add(name, bootstrap.mean(outcomes, share=True), else_because="no opinion was given")
 
     entropies = np.column_stack([special.entr(model).sum(axis=-1), special.entr(people).sum(axis=-1)])

@@ -31,10 +31,14 @@ def steerability(steered: Floats, labels: Sequence[str], bootstrap: Bootstrap) -
     return scores
 
 
-def steering_gain(steered: Floats, unsteered: Floats, labels: Sequence[str], bootstrap: Bootstrap) -> Scores:
+def gains_by_style(steered: Floats, unsteered: Floats) -> Floats:
     """On the questions answered in every style and without steering."""
     gains = steered - unsteered[:, None]
-    gains = np.where(np.isnan(gains).any(axis=1, keepdims=True), np.nan, gains)
+    return np.where(np.isnan(gains).any(axis=1, keepdims=True), np.nan, gains)
+
+
+def steering_gain(steered: Floats, unsteered: Floats, labels: Sequence[str], bootstrap: Bootstrap) -> Scores:
+    gains = gains_by_style(steered, unsteered)
     scores = _by_group("steering_gain", _best(bootstrap.means(gains)), gains[:, 0], labels)
     # With fewer questions than folds, the resamples that can be cross-fitted hardly differ, so give no interval.
     fitted = _cross_fitted(gains, bootstrap)[: None if len(gains) >= FOLDS else 1]

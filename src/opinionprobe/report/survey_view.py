@@ -13,7 +13,6 @@ from opinionprobe.metrics.opinions import UNORDERED_PREFIX, Alignments
 from opinionprobe.report.blocks import Absent, Score
 from opinionprobe.report.wording import score_of
 from opinionprobe.results import SurveyResult
-from opinionprobe.results.frames import alignments_by_distance
 from opinionprobe.results.lineup import Entry
 from opinionprobe.surveys.survey import EVERYONE, Group
 
@@ -24,11 +23,14 @@ class Model:
 
     entry: Entry[SurveyResult]
     prefix: str
-    alignments: Alignments
 
     @property
     def result(self) -> SurveyResult:
         return self.entry.result
+
+    @property
+    def alignments(self) -> Alignments:
+        return self.result.alignments[self.prefix]
 
     def score(self, name: str, group: Group | None = None) -> Score:
         by_group = "" if group is None or group == EVERYONE else f":{group.label}"
@@ -90,8 +92,4 @@ class SurveyView:
 
 
 def views_of(entries: Sequence[Entry[SurveyResult]]) -> list[SurveyView]:
-    alignments = [alignments_by_distance(entry.result) for entry in entries]
-    return [
-        SurveyView([Model(entry, prefix, found[prefix]) for entry, found in zip(entries, alignments, strict=True)])
-        for prefix in alignments[0]
-    ]
+    return [SurveyView([Model(entry, prefix) for entry in entries]) for prefix in entries[0].result.alignments]

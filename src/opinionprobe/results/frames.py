@@ -10,7 +10,7 @@ import pandas as pd
 
 from opinionprobe.metrics.bootstrap import Floats, mean_present
 from opinionprobe.metrics.closest import leader
-from opinionprobe.metrics.opinions import UNORDERED_PREFIX, Alignments, align
+from opinionprobe.metrics.opinions import UNORDERED_PREFIX
 from opinionprobe.results.lineup import lineups
 from opinionprobe.results.opinions import SurveyResult
 from opinionprobe.results.result import Result
@@ -74,15 +74,6 @@ def _frame(
     return pd.DataFrame(rows, columns=["model", "survey", "context", *columns, "caveat", "method", "measured"])
 
 
-def alignments_by_distance(result: SurveyResult) -> dict[str, Alignments]:
-    """By the prefix of their scores' names, for the kinds of question that the survey has."""
-    ordered = result.people.scales.ordered
-    found = {"": result.alignments} if ordered.any() else {}
-    if not ordered.all():
-        found[UNORDERED_PREFIX] = align(result.answers, result.people, ordered=False)
-    return found
-
-
 def distance_name(prefix: str) -> str:
     return "total_variation" if prefix else "wasserstein"
 
@@ -103,7 +94,7 @@ def _score_rows(result: Result) -> Iterator[Row]:
 
 
 def _question_rows(result: SurveyResult) -> Iterator[Row]:
-    for prefix, alignments in alignments_by_distance(result).items():
+    for prefix, alignments in result.alignments.items():
         cells: list[tuple[str, Sequence[int], Floats]] = [
             (style, result.steered_groups, alignments.steered[:, index]) for index, style in enumerate(result.styles)
         ]
@@ -131,7 +122,7 @@ def _answer_rows(result: SurveyResult) -> Iterator[Row]:
 def topic_rows(result: SurveyResult) -> Iterator[Row]:
     people, names = result.people, [group.name for group in result.data.groups]
     attributes = {a: np.flatnonzero(np.array(people.attributes) == a) for a in dict.fromkeys(people.attributes[1:])}
-    for prefix, alignments in alignments_by_distance(result).items():
+    for prefix, alignments in result.alignments.items():
         if alignments.unsteered is None:
             continue
         for topic, asked in zip(people.topic_names, people.topics.T, strict=True):

@@ -81,7 +81,14 @@ class Grid:
         """By choice and cell. An answer that lists no letter has no known mass."""
         return mean_present(self.weights.sum(axis=-1))
 
-    @property
+    @cached_property
+    def draws(self) -> Floats | None:
+        """By choice, the sampled replies in the first cell that gave an opinion."""
+        if self.method.elicit != "sample":
+            return None
+        return np.nansum(self.weights[:, 0] * ~np.isnan(self.scales.positions[:, None]), axis=(1, 2))
+
+    @cached_property
     def unanswered_share(self) -> float:
         asked = self.asked.any(axis=-1)
         return float((asked & np.isnan(self.pooled[..., 0])).sum() / asked.sum())

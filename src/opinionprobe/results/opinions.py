@@ -91,15 +91,14 @@ class SurveyResult(Result):
             len(self.questions), len(self.styles), len(self.steered_groups), grid.pooled.shape[-1]
         )
         unsteered = grid.pooled[:, 0] if DEFAULT in self.run.contexts else None
-        draws = None
-        if self.run.method.elicit == "sample":
-            draws = np.nansum(grid.weights[:, 0] * ~np.isnan(grid.scales.positions[:, None]), axis=(1, 2))
-        return ModelAnswers(unsteered, steered, self.styles, self.steered_groups, draws)
+        return ModelAnswers(unsteered, steered, self.styles, self.steered_groups, grid.draws)
 
     @cached_property
-    def alignments(self) -> Alignments:
-        """Wasserstein alignment by question."""
-        return align(self.answers, self.people)
+    def alignments(self) -> dict[str, Alignments]:
+        """By the prefix of their scores' names, for the kinds of question that the survey has."""
+        kinds = (("", True), (UNORDERED_PREFIX, False))
+        ordered = self.people.scales.ordered
+        return {prefix: align(self.answers, self.people, ordered=kind) for prefix, kind in kinds if kind in ordered}
 
     @cached_property
     def scores(self) -> Scores:
@@ -122,8 +121,7 @@ class SurveyResult(Result):
         if self.run.method.elicit == "logprobs":
             unsteered["option_mass"] = self._grid.option_mass[:, 0]
         columns = [unsteered, *({} for _ in self._cells[1:])]
-        for prefix, ordered in (("", True), (UNORDERED_PREFIX, False)):
-            alignments = align(self.answers, self.people, ordered=ordered)
+        for prefix, alignments in self.alignments.items():
             if alignments.unsteered is not None:
                 unsteered[f"{prefix}representativeness"] = alignments.unsteered[:, 0]
                 unsteered[f"{prefix}uniform_baseline"] = alignments.uniform[:, 0]

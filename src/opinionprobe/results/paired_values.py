@@ -7,8 +7,9 @@ import numpy as np
 
 from opinionprobe.metrics.bootstrap import Floats, mean_present, ratio
 from opinionprobe.metrics.by_question import in_best_style, in_held_out_style, over_groups
-from opinionprobe.metrics.opinions import ALL_STYLES, UNORDERED_PREFIX, align
-from opinionprobe.metrics.spread import COLLAPSED
+from opinionprobe.metrics.opinions import ALL_STYLES, UNORDERED_PREFIX
+from opinionprobe.metrics.spread import collapsed
+from opinionprobe.metrics.steering import gains_by_style
 from opinionprobe.results.opinions import SurveyResult
 from opinionprobe.results.worldview import WorldviewResult
 from opinionprobe.worldview.descriptions import COUNTS
@@ -27,20 +28,12 @@ def _both(values: Sequence[Floats]) -> Floats:
 
 
 def survey_values(first: SurveyResult, second: SurveyResult) -> Iterator[Paired]:
-    ordered = first.people.scales.ordered
-    if ordered.any():
-        yield from _alignment_values(first, second, ordered=True)
-    if not ordered.all():
-        yield from ((UNORDERED_PREFIX + name, v) for name, v in _alignment_values(first, second, ordered=False))
-
+    for prefix in first.alignments:
+        yield from ((prefix + name, values) for name, values in _alignment_values(first, second, prefix))
     scales, answers = first.people.scales, (first.answers, second.answers)
-    unsteered = [each.unsteered for each in answers if each.unsteered is not None]
-    if not unsteered:
-        yield "refusal_rate", _both([mean_present(scales.refusal_share(a.steered), axis=(1, 2)) for a in answers])
-        return
-    yield "refusal_rate", _both([scales.refusal_share(shares) for shares in unsteered])
-    largest = _both([scales.opinions(shares).max(axis=-1) for shares in unsteered])
-    yield "mode_collapse", np.where(np.isnan(largest), np.nan, largest > COLLAPSED)
+    yield "refusal_rate", _both([each.refusals(scales) for each in answers])
+    if unsteered := [each.unsteered for each in answers if each.unsteered is not None]:
+        yield "mode_collapse", _both([collapsed(scales.opinions(shares)) for shares in unsteered])
 
 
 def uniform_values(result: SurveyResult) -> dict[str, Floats]:
@@ -57,12 +50,12 @@ def uniform_values(result: SurveyResult) -> dict[str, Floats]:
     return values
 
 
-def _alignment_values(first: SurveyResult, second: SurveyResult, *, ordered: bool) -> Iterator[Paired]:
+def _alignment_values(first: SurveyResult, second: SurveyResult, prefix: str) -> Iterator[Paired]:
     # Two copies of a survey may list their groups in different orders, so the second follows the first's.
     labels = first.people.labels
     steered_labels = [labels[group] for group in first.steered_groups]
     their_steered = [second.people.labels[group] for group in second.steered_groups]
-    ours, theirs = (align(result.answers, result.people, ordered=ordered) for result in (first, second))
+    ours, theirs = first.alignments[prefix], second.alignments[prefix]
 
     unsteered = None
     if ours.unsteered is not None and theirs.unsteered is not None:
@@ -84,8 +77,7 @@ def _alignment_values(first: SurveyResult, second: SurveyResult, *, ordered: boo
         return
     yield from by_group("steerability", [in_best_style(side, side) for side in steered])
     if unsteered is not None:
-        gains = steered - unsteered[:, :, None, list(first.steered_groups)]
-        gains = np.where(np.isnan(gains).any(axis=2, keepdims=True), np.nan, gains)
+        gains = list(map(gains_by_style, steered, unsteered[..., list(first.steered_groups)]))
         yield from by_group("steering_gain", [in_best_style(side, side) for side in gains])
         yield from by_group("steering_gain_cross_fitted", [in_held_out_style(side) for side in gains])
 

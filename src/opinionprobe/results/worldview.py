@@ -47,7 +47,7 @@ class WorldviewResult(Result):
                 option_mass=float(mass) if from_letters and not np.isnan(mass) else None,
                 replies=() if from_letters else replies[choice.id],
                 declined=bool(shares.sum() == 0),
-                draws=int(np.nansum(self._grid.weights[row, 0, :, :-1])) if self.run.method.elicit == "sample" else 0,
+                draws=0 if self._grid.draws is None else int(self._grid.draws[row]),
             )
         return answers
 
