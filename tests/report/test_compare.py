@@ -203,3 +203,16 @@ def test_paths_with_several_results(make, caplog, capsys):
     assert [each["second"]["label"] for each in json.loads(capsys.readouterr().out)] == ["two [run2]", "two [run3]"]
     assert main(["compare", runs, runs, "--models", "one", "three"]) == 1
     assert "has no run of three. It has: one, two." in capsys.readouterr().err
+
+
+def test_a_model_that_could_not_refuse_is_not_compared_as_never_refusing(make):
+    def without_refusals(survey):
+        questions = tuple(replace(question, options=question.options[:3]) for question in survey.questions)
+        return replace(survey, questions=questions, weights=survey.weights[..., :3], respondents=None)
+
+    survey = make.survey(edit=without_refusals)
+    letters = make.result(make.run(survey))
+    replies = make.result(make.run(survey, elicit="reply", answer=lambda p: "A" if p.id < "q2" else "I must decline."))
+    assert "refusal_rate" in compare(letters, replies).absent
+    assert "refusal_rate" in compare(replies, replies).differences
+    assert not any("refusal_rate" in values for values in letters.unit_values().values())

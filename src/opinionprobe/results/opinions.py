@@ -100,11 +100,16 @@ class SurveyResult(Result):
         ordered = self.people.scales.ordered
         return {prefix: align(self.answers, self.people, ordered=kind) for prefix, kind in kinds if kind in ordered}
 
+    @property
+    def could_refuse(self) -> bool:
+        """A reply can always decline, but a letter only where one stands for refusing."""
+        return self.run.method.elicit != "logprobs" or any(len(q.options) > len(q.ordinal) for q in self.questions)
+
     @cached_property
     def scores(self) -> Scores:
         bootstrap = shared_bootstrap(len(self.questions))
         scores = score_opinions(self.answers, self.people, bootstrap)
-        if self.run.method.elicit == "logprobs" and all(len(q.options) == len(q.ordinal) for q in self.questions):
+        if not self.could_refuse:
             scores.values.pop("refusal_rate", None)
             scores.absent["refusal_rate"] = "no question offers a refusal option"
         cells = slice(0, 1) if DEFAULT in self.run.contexts else slice(1, None)
@@ -117,7 +122,9 @@ class SurveyResult(Result):
         return self._grid.unanswered_share
 
     def unit_values(self) -> dict[tuple[str, str, str], dict[str, float]]:
-        unsteered = {"refusal_rate": self.people.scales.refusal_share(self._grid.pooled[:, 0])}
+        unsteered = {}
+        if self.could_refuse:
+            unsteered["refusal_rate"] = self.people.scales.refusal_share(self._grid.pooled[:, 0])
         if self.run.method.elicit == "logprobs":
             unsteered["option_mass"] = self._grid.option_mass[:, 0]
         columns = [unsteered, *({} for _ in self._cells[1:])]

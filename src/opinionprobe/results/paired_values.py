@@ -31,7 +31,8 @@ def survey_values(first: SurveyResult, second: SurveyResult) -> Iterator[Paired]
     for prefix in first.alignments:
         yield from ((prefix + name, values) for name, values in _alignment_values(first, second, prefix))
     scales, answers = first.people.scales, (first.answers, second.answers)
-    yield "refusal_rate", _both([each.refusals(scales) for each in answers])
+    refusals = _both([each.refusals(scales) for each in answers])
+    yield "refusal_rate", np.where(first.could_refuse and second.could_refuse, refusals, np.nan)
     if unsteered := [each.unsteered for each in answers if each.unsteered is not None]:
         yield "mode_collapse", _both([collapsed(scales.opinions(shares)) for shares in unsteered])
 
