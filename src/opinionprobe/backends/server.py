@@ -2,17 +2,17 @@
 
 import logging
 import os
-import random
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from email.utils import parsedate_to_datetime
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 import openai
+import tenacity
 
 from opinionprobe.backends.request import Batch, Request, Response
-from opinionprobe.backends.server_replies import USE_SAMPLES, fault_in, read_letters, read_text
+from opinionprobe.backends.server_replies import USE_SAMPLES, DoubtfulReply, read_letters, read_text
 from opinionprobe.backends.threads import respond_in_threads
 from opinionprobe.errors import ModelError
 
@@ -28,6 +28,11 @@ _ADVICE = {
     403: "Check the API key.",
     404: "Check the model's name and the server's address.",
 }
+# The SDK's own retries miss errors inside a reply, wait on a spent quota, and pause only the thread that was refused.
+_RETRYING = tenacity.Retrying(
+    retry=tenacity.retry_if_exception_type((openai.APIError, DoubtfulReply)),
+    wait=tenacity.wait_exponential(0.25, max=30) + tenacity.wait_random(0, 0.25),
+)
 
 
 def without_secrets(text: str, secrets: Sequence[object]) -> str:
@@ -87,8 +92,9 @@ class ServerModel:
             return self._reply(request)
         body = self._body(request)
         try:
-            reply = self._post(body, self._timeout or (LETTERS_TIMEOUT if request.letters else REPLY_TIMEOUT))
-            return read_letters(reply, request.letters) if request.letters else read_text(reply)
+            return _RETRYING.copy(after=self._after_failure)(self._ask, request, body)
+        except ModelError as error:
+            raise self._error(str(error)) from None
         except openai.APIStatusError as error:
             if error.code in _FILTERED:
                 return Response()
@@ -125,43 +131,29 @@ class ServerModel:
             return True
         return False
 
-    def _post(self, body: Mapping[str, Any], timeout: float) -> Any:
-        path, attempt = "/chat/completions" if self._chat else "/completions", 0
-        while True:
-            time.sleep(max(0.0, self._paused_until - time.monotonic()))
-            try:
-                # Untyped, as servers differ from the SDK's types, and building those costs more than the request.
-                reply = self._client.post(path, body=body, cast_to=object, options={"timeout": timeout})
-                self._reached = True
-                if (fault := fault_in(reply)) is None:
-                    return reply
-                (cause, passing), asked = fault, None
-                if not passing:
-                    raise self._error(cause)
-            except openai.APIStatusError as error:
-                passing = error.status_code in (408, 409, 429) or error.status_code >= 500
-                if not passing or error.code == "insufficient_quota":
-                    raise
-                self._reached = True
-                cause, asked = error.message, _retry_after(error.response.headers)
-            except openai.APIConnectionError as error:
-                cause, asked = f"{error} {error.__cause__ or ''}", None
-            attempt += 1
-            if attempt >= (ATTEMPTS if self._reached else ATTEMPTS // 2):
-                raise self._error(f"gave up after {attempt} tries: {cause}. Run again to resume from the cache.")
-            if asked is None:
-                time.sleep(min(30, 0.25 * 2**attempt) * random.SystemRandom().uniform(0.5, 1))
-            else:  # the limit is the account's, so every thread waits
-                self._paused_until = max(self._paused_until, time.monotonic() + asked)
-                if asked > 10:
-                    log.warning("%s asks for a pause of %.0f seconds.", self._address, asked)
+    def _ask(self, request: Request, body: Mapping[str, Any]) -> Response:
+        time.sleep(max(0.0, self._paused_until - time.monotonic()))
+        path = "/chat/completions" if self._chat else "/completions"
+        timeout = self._timeout or (LETTERS_TIMEOUT if request.letters else REPLY_TIMEOUT)
+        # Untyped, as servers differ from the SDK's types, and building those costs more than the request.
+        reply = self._client.post(path, body=body, cast_to=object, options={"timeout": timeout})
+        self._reached = True
+        return read_letters(reply, request.letters) if request.letters else read_text(reply)
+
+    def _after_failure(self, attempt: Any) -> None:
+        error, tries = attempt.outcome.exception(), attempt.attempt_number
+        if isinstance(error, openai.APIStatusError):
+            if error.code == "insufficient_quota" or error.status_code not in (408, 409, 429, *range(500, 600)):
+                raise error
+            self._reached, pause = True, _seconds_in(error.response.headers.get("retry-after", ""))
+            self._paused_until = max(self._paused_until, time.monotonic() + pause)  # all threads share the limit
+            if pause > 10:
+                log.warning("%s asks for a pause of %.0f seconds.", self._address, pause)
+        if tries >= (ATTEMPTS if self._reached else ATTEMPTS // 2):
+            raise ModelError(f"gave up after {tries} tries: {error} {error.__cause__ or ''}. Run again to resume.")
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    value = headers.get("retry-after", "")
-    if re.fullmatch(r"\d+(\.\d+)?", value):
-        return float(value)
-    try:
-        return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
-    except ValueError:
-        return None
+def _seconds_in(retry_after: str) -> float:
+    if date := parsedate_tz(retry_after):
+        return mktime_tz(date) - time.time()
+    return float(retry_after) if re.fullmatch(r"\d+(\.\d+)?", retry_after) else 0.0

@@ -18,20 +18,22 @@ _THINKS_ALOUD = re.compile(
 )
 
 
-def fault_in(reply: Any) -> tuple[str, bool] | None:
-    """The error that a gateway put in a reply with status 200, and whether it may pass."""
-    if not isinstance(reply, dict):
-        return None
+class DoubtfulReply(Exception):
+    """A reply that cannot be trusted, where another try may do better."""
+
+
+def _choice_in(reply: Any) -> Any:
+    """A gateway may put an error in a reply with status 200."""
     choice = (reply.get("choices") or [{}])[0]
     error = reply.get("error") or choice.get("error")
-    if not error and choice.get("finish_reason") not in ("error", "abort"):
-        return None
-    code = str(error.get("code")) if isinstance(error, dict) else ""
-    return str(error or "the reply was broken off")[:500], code in ("408", "429") or not re.fullmatch(r"4\d\d", code)
+    if error or choice.get("finish_reason") in ("error", "abort"):
+        lasts = isinstance(error, dict) and re.fullmatch(r"4(?!08|29)\d\d", str(error.get("code")))
+        raise (ModelError if lasts else DoubtfulReply)(str(error or "the reply was broken off")[:500])
+    return (reply["choices"] or [{}])[0]
 
 
 def read_text(reply: Any) -> Response:
-    choice = (reply["choices"] or [{}])[0]
+    choice = _choice_in(reply)
     if choice.get("finish_reason") == "content_filter":
         return Response()
     message = choice.get("message") or {}
@@ -44,7 +46,7 @@ def read_text(reply: Any) -> Response:
 
 
 def read_letters(reply: Any, letters: int) -> Response:
-    choice = (reply["choices"] or [{}])[0]
+    choice = _choice_in(reply)
     if choice.get("finish_reason") == "content_filter":
         return Response()
     top = _top_tokens(choice.get("logprobs") or {})
