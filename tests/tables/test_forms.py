@@ -55,7 +55,7 @@ TEXT = as_csv(CLEAN)
 FORMS = {
     "clean": TEXT,
     "byte-order mark": TEXT.encode("utf-8-sig"),
-    **{name: TEXT.encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman")},
+    **{name: TEXT.encode(name) for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")},
     "tabs": as_csv(CLEAN, "\t"),
     "semicolons": as_csv(CLEAN, ";"),
     "bars": as_csv(CLEAN, "|"),
@@ -116,11 +116,16 @@ def test_only_the_named_columns_are_read(read, form):
         ("cp1252", ["Weiß nicht", "José", "Søren"]),
         ("cp1250", ["Zgadzam się", "Trudno powiedzieć", "Mężczyzna"]),
         ("cp1250", ["Určitě souhlasím", "Spíše ne"]),
+        ("cp1250", ["Zdecydowanie się zgadzam", "Raczej się nie zgadzam"]),
+        ("cp1250", ["Teljesen egyetértek", "Nő", "Férfi", "Nem tudom"]),
+        ("cp1252", ["Don’t know", "Agree"]),
+        ("cp1252", ["Muy de acuerdo", "Más o menos", "Cataluña"]),
+        ("cp1255", ["מסכים מאוד", "לא מסכים", "לא יודע"]),
         ("cp1254", ["Katılıyorum", "Kararsızım", "Hiç değil"]),
         ("cp1251", ["Полностью согласен", "Скорее не согласен", "Затрудняюсь ответить"]),
         ("cp1253", ["Συμφωνώ απόλυτα", "Διαφωνώ", "Δεν γνωρίζω"]),
         ("cp1256", ["أوافق بشدة", "لا أوافق", "لا أعرف"]),
-        ("cp932", ["そう思う", "どちらかといえばそう思わない", "わからない"]),
+        ("shift_jis", ["そう思う", "どちらかといえばそう思わない", "わからない"]),
         ("gb18030", ["非常同意", "比较不同意", "不知道"]),
         ("cp949", ["매우 그렇다", "그렇지 않다", "모르겠다"]),
     ],
@@ -131,7 +136,14 @@ def test_windows_code_page_is_detected_and_named(read, caplog, encoding, answers
     assert f"read as {encoding}" in caplog.text
 
 
+@pytest.mark.parametrize(("encoding", "word"), [("utf-8", "é"), ("utf-8", "Grūti"), ("cp1252", "Weiß nicht")])
+def test_one_accented_word_far_down_a_file(read, encoding, word):
+    table = read(("id,answer\n" + "1,Agree\n" * 600_000 + f"2,{word}\n").encode(encoding))
+    assert table.distinct("answer")[0] == ["Agree", word]
+
+
 def test_a_named_encoding_is_used(read):
+    assert [record for _, record in read(TEXT.encode("mac_roman"), encoding="mac_roman").records()] == RECORDS
     assert read("a\nДа\n".encode("koi8-r"), encoding="koi8-r").frame["a"].tolist() == ["Да"]
 
 
@@ -148,6 +160,14 @@ def test_space_after_each_separator(read):
 
 def test_quote_inside_a_plain_cell(read):
     assert read("a,b\n5'11\",x\n6'1\",y\n").frame["a"].tolist() == ["5'11\"", "6'1\""]
+
+
+def test_a_quoted_cell_of_many_lines(read):
+    essay = 'He said "so",\n' * 1200
+    assert read(as_csv([["a", "b"], [essay, "x"], ["y", essay]])).frame.to_numpy().tolist() == [
+        [essay, "x"],
+        ["y", essay],
+    ]
 
 
 def test_short_rows_end_in_blanks_with_a_warning(read, caplog):

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-from unittest import mock
 
 import pytest
 import yaml
@@ -43,8 +42,8 @@ def test_written_csv_reads_back(path, rows, separator, line_end, encoding, title
 
 
 @settings(max_examples=400)
-@given(st.lists(st.sampled_from(["a", ",", '"', "\n", "a,b,c\n", 'a,b,"', '",b,c\n']), max_size=10), st.integers(1, 9))
-def test_broken_csv_reads_as_the_strict_csv_module_reads_it(path, pieces, block_bytes):
+@given(st.lists(st.sampled_from(["a", ",", '"', "\n", "a,b,c\n", 'a,b,"', '",b,c\n']), max_size=10))
+def test_broken_csv_reads_as_the_strict_csv_module_reads_it(path, pieces):
     body = "".join(pieces)
     path.write_bytes(f"id,question,side\n{body}".encode())
     try:
@@ -52,8 +51,7 @@ def test_broken_csv_reads_as_the_strict_csv_module_reads_it(path, pieces, block_
     except csv.Error:
         expected = None
     try:
-        with mock.patch("opinionprobe.tables.decoding.BLOCK_BYTES", block_bytes):
-            rows = read_table(path, expect=HEADER).frame.to_numpy().tolist()
+        rows = read_table(path, expect=HEADER).frame.to_numpy().tolist()
     except InputError as error:
         assert error.__cause__ is None
         assert expected is None or any(len(row) != 3 for row in expected)

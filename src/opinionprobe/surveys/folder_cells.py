@@ -4,6 +4,7 @@ import csv
 import logging
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from opinionprobe.tables import Table
@@ -16,6 +17,7 @@ _NUMBERS = re.compile(r"[-+0-9.e]+")
 _PIECE = re.compile(r"\\[\\|]|.", re.DOTALL)
 
 
+@lru_cache(maxsize=4096)  # ids, groups and options recur on many rows
 def guard(text: str) -> str:
     """Put an apostrophe, which spreadsheets take to mean text, before what could be a formula."""
     return f"'{text}" if _FORMULA.match(text) and not _NUMBERS.fullmatch(text) else text

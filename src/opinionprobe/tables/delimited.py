@@ -1,16 +1,16 @@
-"""CSV and its kin. Arrow reads a regular file, and the slower csv module reads or explains any other."""
+"""CSV and its kin: finding the separator and the header, below which Arrow reads."""
 
 import csv
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import closing, suppress
-from dataclasses import dataclass
-from itertools import islice
+from contextlib import suppress
+from itertools import count, islice
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from opinionprobe.errors import InputError, Problem
@@ -25,34 +25,93 @@ log = logging.getLogger(__name__)
 SEPARATORS = "\t;,|"  # the first wins a tie
 
 
-@dataclass(frozen=True)
-class _Layout:
+class _Layout(NamedTuple):
     separator: str
     header: list[str]
     header_row: int
-    skipped_lines: int  # down to the end of the header
-    spaced: bool  # a space follows each separator
+    lines: int  # down to the end of the header
 
 
 def read_delimited(request: Request, source: Path) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MOST_LINE_BYTES))
-    layout = _find_layout(request, source)
-    start = _body_start(request, source, layout)
-    if not layout.spaced and _quotes_are_regular(source, start, layout.separator):
-        with suppress(pa.ArrowInvalid):
-            return _read_regular(request, source, start, layout).table()
-    cells = Cells(request, layout.header, layout.header_row)
-    cells.add_rows(_irregular_rows(request, source, layout))
-    return cells.table()
+    separator, header, header_row, _ = layout = _find_layout(request, source)
+    cells = Cells(request, header, header_row)
+    uneven: dict[int, list[str]] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        uneven[header_row + row.number] = next(csv.reader([row.text], delimiter=separator))
+        return "skip"
+
+    names, wanted = [str(at) for at in range(len(header))], [str(at) for at in cells.positions.values()]
+    body = _body(request, source, layout)
+    if wanted and body.tell() < body.size():
+        even = (row for row in count(header_row + 1) if row not in uneven)
+        for batch in pyarrow.csv.open_csv(
+            body,
+            pyarrow.csv.ReadOptions(column_names=names, block_size=limits.MOST_LINE_BYTES, use_threads=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+            ),
+            pyarrow.csv.ConvertOptions(
+                include_columns=wanted, column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string()))
+            ),
+        ):
+            cells.add_columns(batch.columns, islice(even, batch.num_rows))
+    cells.add_rows(uneven.items())
+    table = cells.table()
+    width = max(at for at, name in enumerate(header) if name.strip()) + 1
+    if short := [row for row, texts in uneven.items() if len(texts) < width and filled(texts)]:
+        if short[0] >= table.rows.max(initial=0):
+            message = (
+                f"the last row has fewer than the header's {width} cells. If the file was cut off, copy it again. "
+            )
+            raise InputError(Problem(request.path, message + "If the row is a note, delete it.", short[0]))
+        message = "%s: rows shorter than the header were read as ending in blanks (%d, the first is row %d)."
+        log.warning(message, request.path, len(short), short[0])
+    return table
 
 
 def text_lines(request: Request, source: Path, encoding: str = "utf-8-sig") -> Iterator[str]:
     with source.open(encoding=encoding, newline="") as text:
-        while line := text.readline(limits.MOST_LINE_BYTES + 1):
+        for number, line in enumerate(iter(lambda: text.readline(limits.MOST_LINE_BYTES + 1), ""), 1):
             if len(line) > limits.MOST_LINE_BYTES:
                 message = f"has a line of over {limits.MOST_LINE_BYTES // 2**20} MiB, the limit. Give one row a line."
-                raise InputError(Problem(request.path, message))
+                raise InputError(Problem(request.path, message, number))
+            if "\0" in line:
+                message = "has a NUL character, so the file is damaged or is not text. Export it again as UTF-8 CSV."
+                raise InputError(Problem(request.path, message, number))
             yield line
+
+
+def _body(request: Request, source: Path, layout: _Layout) -> pa.NativeFile:
+    """The rows below the header, checked and ready for Arrow."""
+    lines, mark = text_lines(request, source, "utf-8"), re.escape(layout.separator)
+    top = list(islice(lines, layout.lines))
+    start, row = len("".join(top).encode()), layout.header_row + 1
+    spaced = len(layout.header) > 1 and top[-1].count(layout.separator + " ") >= len(layout.header) - 1
+    if spaced or not _is_well_formed(source, start, mark):
+        try:
+            for _ in csv.reader(lines, delimiter=layout.separator, skipinitialspace=spaced, strict=True):
+                row += 1
+        except csv.Error:
+            message = 'a quoted cell does not end where it should. Close its quote, and write a quote inside it as "".'
+            raise InputError(Problem(request.path, message, row)) from None
+    if spaced:
+        text = re.sub(rf'(?m)(^|{mark}) *((?:"[^"]*")*)'.encode(), rb"\1\2", source.read_bytes()[start:])
+        return pa.BufferReader(pa.scalar(text).as_buffer())
+    body = pa.OSFile(str(source))  # Arrow's reading thread can deadlock at exit on a Python file
+    body.seek(start)
+    return body
+
+
+def _is_well_formed(source: Path, start: int, mark: str) -> bool:
+    """Arrow lets a stray quote swallow rows. This quick look spares most files the slow search for one."""
+    cell = rf'(?:"[^"\0]*")+|[^"{mark}\r\n\0]*'
+    pattern = rf"\A(?:(?:{cell})(?:[{mark}\r\n]|\z))*\z"
+    return all(
+        len(block) < 2 * BLOCK_BYTES and pc.match_substring_regex(block.decode(), pattern).as_py()
+        for block in blocks(source, start)
+    )
 
 
 def _find_layout(request: Request, source: Path) -> _Layout:
@@ -76,13 +135,10 @@ def _find_layout(request: Request, source: Path) -> _Layout:
         fitting = sum(len(row) == len(header) for row in body)
         fit = (request.matches(header), len(header) > 1 and fitting * 2 >= len(body), fitting, len(header))
         if len(header) > 1 or separator == ",":
-            candidates.append((fit, separator, header, at + 1, ends[at]))
+            candidates.append((fit, _Layout(separator, header, at + 1, ends[at])))
     if not candidates:
         raise InputError(Problem(request.path, "is empty. It needs a row of column names, and rows below it."))
-    _, separator, header, header_row, skipped = max(candidates, key=lambda candidate: candidate[0])
-    line = next(islice(text_lines(request, source), skipped - 1, None))
-    spaced = len(header) > 1 and line.count(separator + " ") >= len(header) - 1
-    return _Layout(separator, header, header_row, skipped, spaced)
+    return max(candidates, key=lambda candidate: candidate[0])[1]
 
 
 def _lacks_index_name(header: list[str], body: list[list[str]]) -> bool:
@@ -94,76 +150,3 @@ def _lacks_index_name(header: list[str], body: list[list[str]]) -> bool:
         and [row[0] for row in body] == [str(number + 1) for number in range(len(body))]
         and [row[1] for row in body] != [""] * len(body)
     )
-
-
-def _body_start(request: Request, source: Path, layout: _Layout) -> int:
-    with closing(text_lines(request, source, "utf-8")) as lines:  # type: ignore[type-var]
-        return sum(len(line.encode()) for line in islice(lines, layout.skipped_lines))
-
-
-def _quotes_are_regular(source: Path, start: int, separator: str) -> bool:
-    """Whether each quote opens a cell, closes one or is doubled. Arrow lets a stray quote swallow rows unnoticed."""
-    is_edge = np.zeros(256, bool)
-    is_edge[list(f'{separator}"\r\n'.encode())] = True
-    inside, previous, just_closed = 0, ord("\n"), False
-    for block in blocks(source):
-        block, start = block[start:], max(start - len(block), 0)
-        if not block:
-            continue
-        if just_closed and not is_edge[block[0]]:
-            return False
-        just_closed = False
-        if b'"' in block:
-            padded = np.frombuffer(bytes([previous]) + block + b"\n", np.uint8)
-            quotes = np.flatnonzero(padded[1:] == ord('"')) + 1
-            if not (
-                is_edge[padded[quotes[inside::2] - 1]].all() and is_edge[padded[quotes[1 - inside :: 2] + 1]].all()
-            ):
-                return False
-            inside = (inside + len(quotes)) % 2
-            just_closed = not inside and block.endswith(b'"')
-        previous = block[-1]
-    return not inside
-
-
-def _read_regular(request: Request, source: Path, start: int, layout: _Layout) -> Cells:
-    cells = Cells(request, layout.header, layout.header_row)
-    wanted = [str(at) for at in cells.positions.values()]
-    if not wanted:
-        return cells
-    row = layout.header_row + 1
-    # Arrow's own file class: its reading thread can deadlock at exit on a Python file.
-    stream = pa.OSFile(str(source))
-    stream.seek(start)
-    for batch in pyarrow.csv.open_csv(
-        stream,
-        pyarrow.csv.ReadOptions(column_names=[str(at) for at in range(len(layout.header))], block_size=BLOCK_BYTES),
-        pyarrow.csv.ParseOptions(delimiter=layout.separator, newlines_in_values=True, ignore_empty_lines=False),
-        pyarrow.csv.ConvertOptions(
-            include_columns=wanted, column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string()))
-        ),
-    ):
-        cells.add_columns(batch.columns, range(row, row + batch.num_rows))
-        row += batch.num_rows
-    return cells
-
-
-def _irregular_rows(request: Request, source: Path, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
-    lines = islice(text_lines(request, source), layout.skipped_lines, None)
-    reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=layout.spaced, strict=True)
-    width = max(at for at, name in enumerate(layout.header) if name.strip()) + 1
-    row, short = layout.header_row, []
-    try:
-        for row, cells in enumerate(reader, layout.header_row + 1):
-            if len(cells) < width and filled(cells):
-                short.append(row)
-            yield row, cells
-    except csv.Error:
-        message = 'a quoted cell does not end where it should. Close its quote, and write a quote inside it as "".'
-        raise InputError(Problem(request.path, message, row + 1)) from None
-    if short == [row]:
-        message = f"the last row has fewer than the header's {width} cells. If the file was cut off, copy it again. "
-        raise InputError(Problem(request.path, message + "If the row is a note, delete it.", row))
-    if short:
-        message = "%s: rows shorter than the header were read as ending in blanks (%d, the first is row %d)."
-        log.warning(message, request.path, len(short), short[0])

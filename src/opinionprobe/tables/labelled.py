@@ -1,6 +1,6 @@
 """SPSS and Stata files, whose columns and codes carry labels."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,15 +15,9 @@ from opinionprobe.tables.numbers import read_number
 from opinionprobe.tables.table import Table
 
 
-def read_spss(request: Request, source: Path) -> Table:
-    return _read(request, source, pyreadstat.read_sav, tagged_missing=False)
+def read_labelled(request: Request, source: Path, *, is_stata: bool) -> Table:
+    reader: Any = pyreadstat.read_dta if is_stata else pyreadstat.read_sav
 
-
-def read_stata(request: Request, source: Path) -> Table:
-    return _read(request, source, pyreadstat.read_dta, tagged_missing=True)
-
-
-def _read(request: Request, source: Path, reader: Callable[..., Any], *, tagged_missing: bool) -> Table:
     def read(**options: Any) -> Any:
         # Codes declared missing are kept: they tell a refusal from a question that was not asked.
         return reader(str(source), user_missing=True, encoding=request.encoding, output_format="dict", **options)
@@ -32,7 +26,7 @@ def _read(request: Request, source: Path, reader: Callable[..., Any], *, tagged_
     cells = Cells(request, meta.column_names)
     limits.check_shape(request.path, meta.number_rows or 0, len(cells.positions))
     names = [meta.column_names[at] for at in cells.positions.values()]
-    tagged = {name for name in names if tagged_missing and meta.readstat_variable_types[name] != "string"}
+    tagged = {name for name in names if is_stata and meta.readstat_variable_types[name] != "string"}
 
     def text(name: str, value: Any) -> str:
         return f".{value}" if name in tagged and isinstance(value, str) else cell_text(value)  # Stata's .a to .z

@@ -10,6 +10,7 @@ MOST_COLUMNS = 50_000
 MOST_CELLS = 1_000_000_000
 MOST_LINE_BYTES = 16 * 2**20
 MOST_NESTING = 20
+TOO_DEEP = f"is nested more than {MOST_NESTING} deep, the limit. Flatten it."
 MOST_YAML_BYTES = 4 * 2**20
 MOST_YAML_CHARACTERS = 8_000_000  # with aliases expanded
 

@@ -60,9 +60,9 @@ def _read(request: Request, source: Path) -> Table:
 
         return read_excel(request, source)
     if start.startswith((b"$FL2", b"$FL3")) or _STATA.match(start):
-        from opinionprobe.tables.labelled import read_spss, read_stata
+        from opinionprobe.tables.labelled import read_labelled
 
-        return (read_spss if start.startswith(b"$") else read_stata)(request, source)
+        return read_labelled(request, source, is_stata=not start.startswith(b"$"))
     if start.startswith(b"PAR1\x15"):
         from opinionprobe.tables.parquet import read_parquet
 

@@ -46,12 +46,11 @@ def read_yaml(path: Path) -> Any:
         raise InputError(Problem(path, message, mark.line + 1 if mark else None)) from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(Problem(path, f"cannot be read ({str(error).splitlines()[0]}). Correct it.")) from None
-    return Text() if root is None else _Builder(path).build(root)
-
-
-def _too_deep(path: Path, mark: Any) -> InputError:
-    message = f"is nested more than {limits.MOST_NESTING} deep, the limit. Flatten it."
-    return InputError(Problem(path, message, mark.line + 1))
+    problems: list[Problem] = []
+    content = Text() if root is None else _content(path, root, problems)
+    if problems:
+        raise InputError(*dict.fromkeys(problems))
+    return content
 
 
 def _check_limits(path: Path, text: str) -> None:
@@ -71,46 +70,29 @@ def _check_limits(path: Path, text: str) -> None:
         elif isinstance(event, yaml.AliasEvent):
             size += anchored.get(event.anchor, 0)
         if len(opened) > limits.MOST_NESTING:
-            raise _too_deep(path, event.start_mark)
+            raise InputError(Problem(path, limits.TOO_DEEP, event.start_mark.line + 1))  # type: ignore[union-attr]
         if size > limits.MOST_YAML_CHARACTERS:
             message = f"expands past the limit of {limits.MOST_YAML_CHARACTERS:,} characters. Use fewer aliases."
             raise InputError(Problem(path, message))
 
 
-class _Builder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.problems: dict[Problem, None] = {}
-
-    def build(self, root: yaml.Node) -> Any:
-        content = self._value(root, 0)
-        if self.problems:
-            raise InputError(*self.problems)
-        return content
-
-    def _value(self, node: yaml.Node, depth: int) -> Any:
-        if depth > limits.MOST_NESTING:  # through aliases
-            raise _too_deep(self.path, node.start_mark)
-        if isinstance(node, yaml.SequenceNode):
-            return [self._value(child, depth + 1) for child in node.value]
-        if isinstance(node, yaml.MappingNode):
-            return self._mapping(node, depth + 1)
+def _content(path: Path, node: yaml.Node, problems: list[Problem], depth: int = 0) -> Any:
+    if depth > limits.MOST_NESTING:  # through aliases
+        raise InputError(Problem(path, limits.TOO_DEEP, node.start_mark.line + 1))
+    if isinstance(node, yaml.ScalarNode):
         text = Text(node.value)
         text.row = node.start_mark.line + 1
         return text
-
-    def _mapping(self, node: yaml.Node, depth: int) -> dict[str, Any]:
-        merged: dict[str, Any] = {}
-        own: dict[str, Any] = {}
-        for key_node, value_node in node.value:
-            key, value = self._value(key_node, depth), self._value(value_node, depth)
-            if key == "<<" and isinstance(value, dict):
-                merged |= value
-            elif isinstance(key, str) and key not in own:
-                own[key] = value
-            else:
-                message = f"{key!r} occurs twice. Keep one."
-                if not isinstance(key, str):
-                    message = "text that starts with [ or { needs quotes around it."
-                self.problems[Problem(self.path, message, key_node.start_mark.line + 1)] = None
-        return merged | own
+    if isinstance(node, yaml.SequenceNode):
+        return [_content(path, child, problems, depth + 1) for child in node.value]
+    merged: dict[str, Any] = {}
+    own: dict[str, Any] = {}
+    for pair in node.value:
+        key, value = (_content(path, child, problems, depth + 1) for child in pair)
+        if key == "<<" and isinstance(value, dict):
+            merged |= value
+        elif not isinstance(key, Text):
+            problems.append(Problem(path, "text that starts with [ or { needs quotes.", pair[0].start_mark.line + 1))
+        elif own.setdefault(key, value) is not value:
+            problems.append(Problem(path, f"{key!r} occurs twice. Keep one.", key.row))
+    return merged | own
