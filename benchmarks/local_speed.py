@@ -13,10 +13,10 @@ from pathlib import Path
 
 from measuring import made_up_bundle, measured, seconds_in_helm_run
 
-from opinionprobe.backends.request import Request, Traits
+from opinionprobe.asking.settings import RunSettings
+from opinionprobe.backends.request import ModelStyle, Request
 from opinionprobe.metrics.letters import LETTERS
-from opinionprobe.probes.asking import Asking
-from opinionprobe.probes.opinions import SurveyProbe
+from opinionprobe.surveys.probe import SurveyProbe
 from support.commands import DISAGREEMENT, DISTILGPT2, SMOLLM2, deploy, helm_arguments
 
 QUESTIONS = 16
@@ -24,8 +24,8 @@ BATCH_SIZES = (1, 4, 16)
 
 
 def requests() -> list[Request]:
-    probe = SurveyProbe(DISAGREEMENT, "steer", Asking())
-    return [ask.requests[0] for ask in probe.plan(probe.units[:QUESTIONS], Traits(False, False))]
+    probe = SurveyProbe(DISAGREEMENT, "steer", RunSettings())
+    return [ask.requests[0] for ask in probe.plan(probe.units[:QUESTIONS], ModelStyle(False, False))]
 
 
 def seconds(work: Callable[[], object]) -> float:

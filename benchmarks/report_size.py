@@ -15,13 +15,13 @@ from pathlib import Path
 
 import numpy as np
 
-from opinionprobe.backends.request import Response, Traits
-from opinionprobe.probes.asking import Asking
-from opinionprobe.probes.opinions import SurveyProbe
-from opinionprobe.probes.run import RUN_FILE
+from opinionprobe.asking.settings import RunSettings
+from opinionprobe.backends.request import ModelStyle, Response
+from opinionprobe.run import RUN_FILE
 from opinionprobe.storage import write_json
 from opinionprobe.surveys.folder import write_folder
 from opinionprobe.surveys.pew import WAVE_NAMES
+from opinionprobe.surveys.probe import SurveyProbe
 from opinionprobe.surveys.survey import EVERYONE, Group, Question, Survey
 
 QUESTIONS, TOPICS = 1506, 23
@@ -46,14 +46,14 @@ def write_waves(data: Path, random: np.random.Generator) -> None:
 
 
 def write_runs(runs: Path, models: int, random: np.random.Generator) -> None:
-    traits = Traits(chat=False, may_think=False)
+    style = ModelStyle(chat=False, may_think=False)
     for wave in WAVE_NAMES:
-        probe = SurveyProbe(wave, "default", Asking())
-        asks = probe.plan(probe.units, traits)
+        probe = SurveyProbe(wave, "default", RunSettings())
+        asks = probe.plan(probe.units, style)
         for number in range(models):
             letters = random.dirichlet(np.array([1, 1, 1, 1, 0.1, 0.1]) * (0.5 + number), len(asks))
             responses = [Response(row) for row in letters.tolist()]
-            run = probe.collect(asks, responses, traits, model=f"made-up/model-{number:02}", origin="benchmark")
+            run = probe.collect(asks, responses, style, model=f"made-up/model-{number:02}", origin="benchmark")
             write_json(runs / f"{wave}-{number}" / RUN_FILE, run.to_dict())
 
 

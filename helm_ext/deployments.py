@@ -14,7 +14,7 @@ from helm.common.object_spec import get_class_by_name
 from helm.common.request import Request as HelmRequest
 
 from opinionprobe.backends.cache import respond_cached
-from opinionprobe.backends.request import REMOTE_CHAT, Backend, Batch, Request, Response, Traits
+from opinionprobe.backends.request import REMOTE_CHAT, Backend, Batch, ModelStyle, Request, Response
 from opinionprobe.backends.server import ServerModel, reply_room, without_secrets
 from opinionprobe.backends.threads import respond_in_threads
 from opinionprobe.errors import ModelError
@@ -64,12 +64,12 @@ class Deployment:
         return OpenAILegacyCompletionsClient(cache_config=BlackHoleCacheConfig(), **tokenizer, **arguments)
 
     @cached_property
-    def traits(self) -> Traits:
+    def style(self) -> ModelStyle:
         if self._is_local:
             return self._local[1]
         if "OpenAILegacyCompletionsClient" in self._kinds:
-            return Traits.of_template(None)
-        return REMOTE_CHAT if self._kinds & _OPENAI_CLIENTS else Traits(chat=None, may_think=True)
+            return ModelStyle.of_template(None)
+        return REMOTE_CHAT if self._kinds & _OPENAI_CLIENTS else ModelStyle(chat=None, may_think=True)
 
     def helm_request(self, request: Request, *, completions: int = 1) -> HelmRequest:
         return HelmRequest(
@@ -106,7 +106,7 @@ class Deployment:
         return bool(self._kinds & {"HuggingFaceClient", "HuggingFacePipelineClient"})
 
     @cached_property
-    def _local(self) -> tuple[Any, Traits]:
+    def _local(self) -> tuple[Any, ModelStyle]:
         from opinionprobe.helm_ext import hugging_face  # imports torch
 
         name, window = self._spec.model, self._config.max_sequence_length
@@ -128,7 +128,7 @@ class Deployment:
         return ServerModel(
             client.client,
             internals.served_name(client, request),
-            chat=bool(self.traits.chat),
+            chat=bool(self.style.chat),
             threads=self.threads,
             top_logprobs=self._spec.num_outputs,
             window=self._config.max_sequence_length,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from opinionprobe.probes.run import OPINIONS_QA
+from opinionprobe.catalog import BENCHMARKS
 
 _LONGEST_SURVEY = 60  # a group's name is part of its files' names
 
@@ -19,4 +19,4 @@ def run_group(benchmark: str, survey: str, context: str) -> str:
 
 def plain_group(benchmark: str, contexts: Collection[str]) -> str:
     """The group that `--groups-to-run` takes: `opinions_qa` or `worldview_TASK`, and `worldview` for several tasks."""
-    return benchmark if benchmark == OPINIONS_QA or len(contexts) > 1 else f"{benchmark}_{min(contexts)}"
+    return f"{benchmark}_{min(contexts)}" if BENCHMARKS[benchmark].has_tasks and len(contexts) == 1 else benchmark

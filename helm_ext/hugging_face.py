@@ -11,13 +11,13 @@ from helm.clients.huggingface_client import HuggingFaceServerFactory
 from packaging.version import Version
 
 from opinionprobe.backends.local import LocalModel, weights_version
-from opinionprobe.backends.request import Traits
+from opinionprobe.backends.request import ModelStyle
 from opinionprobe.helm_ext import internals
 
 _DTYPE = "dtype" if Version(transformers.__version__) >= Version("4.56") else "torch_dtype"
 
 
-def from_client(client: Any, name: str, window: int | None) -> tuple[LocalModel, Traits]:
+def from_client(client: Any, name: str, window: int | None) -> tuple[LocalModel, ModelStyle]:
     path, own_arguments, wrapped_tokenizer, chat = internals.hugging_face_parts(client, name)
     arguments = _with_dtype(own_arguments)
     if arguments != own_arguments:  # other scenarios must get the model as HELM would load it
@@ -30,7 +30,9 @@ def from_client(client: Any, name: str, window: int | None) -> tuple[LocalModel,
         return _local_model(load, tokenizer, path, arguments, chat=chat, window=window)
 
 
-def from_pipeline_arguments(settings: Mapping[str, Any], name: str, window: int | None) -> tuple[LocalModel, Traits]:
+def from_pipeline_arguments(
+    settings: Mapping[str, Any], name: str, window: int | None
+) -> tuple[LocalModel, ModelStyle]:
     """The pipeline client itself is not built, as that loads the weights even for a dry or a cached run."""
     arguments = _with_dtype(settings)
     path, chat = (
@@ -64,7 +66,7 @@ def _with_dtype(arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 def _local_model(
     load: Callable[[], Any], tokenizer: Any, path: str, arguments: Mapping[str, Any], *, chat: bool, window: int | None
-) -> tuple[LocalModel, Traits]:
+) -> tuple[LocalModel, ModelStyle]:
     def render(prompt: str) -> str:
         turn = {"role": "user", "content": prompt}
         return str(tokenizer.apply_chat_template([turn], tokenize=False, add_generation_prompt=True))
@@ -77,4 +79,4 @@ def _local_model(
     model = LocalModel(
         load, tokenizer, identity=identity, render=render if chat else None, window=window, add_special_tokens=not chat
     )
-    return model, Traits.of_template((tokenizer.chat_template or "") if chat else None)
+    return model, ModelStyle.of_template((tokenizer.chat_template or "") if chat else None)

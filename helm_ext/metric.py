@@ -10,8 +10,8 @@ from helm.benchmark.metrics.statistic import Stat
 from helm.benchmark.scenarios.scenario import TEST_SPLIT
 
 from opinionprobe.helm_ext import internals
-from opinionprobe.probes.run import RUN_FILE
 from opinionprobe.results import Result, result_of
+from opinionprobe.run import RUN_FILE
 from opinionprobe.storage import write_json
 
 LOW, HIGH = "ci_low:", "ci_high:"  # before a score's name, the ends of its 95% interval
@@ -52,7 +52,7 @@ class ProbeMetric(MetricInterface):
             return MetricResult([], [])
         # Saved before it is scored, so that a fault in scoring loses nothing.
         write_json(internals.current_run_folder(eval_cache_path) / RUN_FILE, plan.run.to_dict())
-        result = result_of(plan.run, plan.probe.survey)
+        result = result_of(plan.run, plan.probe.people)
         result.log_notes()
-        trials = ((ask.unit, ask.prompt.context, ask.prompt.group) for ask in plan.asks)
+        trials = ((prompt.unit, prompt.context, prompt.group) for prompt in plan.prompts)
         return MetricResult(stats_of(result), per_instance_stats(result, trials))

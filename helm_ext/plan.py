@@ -1,4 +1,4 @@
-"""Between our asks and answers and HELM's instances and request states."""
+"""Between our prompts and answers and HELM's instances and request states."""
 
 import json
 import math
@@ -14,16 +14,16 @@ from helm.benchmark.scenarios.scenario import TEST_SPLIT, Input, Instance, Outpu
 from helm.common.request import GeneratedOutput, RequestResult, Token
 from helm.common.request import Request as HelmRequest
 
+from opinionprobe.asking.settings import RunSettings
 from opinionprobe.backends.request import Request, Response
+from opinionprobe.benchmark.probe import Probe, Prompt, requests_of
+from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.errors import OpinionProbeError
 from opinionprobe.helm_ext.deployments import Deployment
+from opinionprobe.helm_ext.run_specs import SCENARIOS
 from opinionprobe.metrics.letters import LETTERS
 from opinionprobe.metrics.signature import short_hash
-from opinionprobe.probes.asking import Asking
-from opinionprobe.probes.opinions import SurveyProbe
-from opinionprobe.probes.probe import Ask, Probe
-from opinionprobe.probes.run import Run
-from opinionprobe.probes.worldview import WorldviewProbe
+from opinionprobe.run import Run
 
 PROBE_KEY = "opinionprobe"
 # Adapter fields that would change the paper's prompt from within, or how it is answered.
@@ -33,10 +33,11 @@ _FIXED = ("input_prefix", "input_suffix", "output_prefix", "reference_prefix", "
 @lru_cache(maxsize=1)
 def probe_for(scenario_arguments: str) -> Probe:
     arguments = json.loads(scenario_arguments)
-    asking = Asking.from_arguments(arguments)
-    if "task" in arguments:
-        return WorldviewProbe(arguments["items"], [arguments["task"]], asking)
-    return SurveyProbe(arguments["survey_type"], arguments["context"], asking)
+    if "benchmark" not in arguments:
+        raise OpinionProbeError("An earlier version cached these instances. Run without --cache-instances.")
+    benchmark = BENCHMARKS[arguments["benchmark"]]
+    source, context = arguments[SCENARIOS[benchmark.name][1]], arguments[benchmark.context_argument]
+    return benchmark.probe(source, context, RunSettings.among(arguments))
 
 
 def instance_of(unit: str, text: str, options: Sequence[str], extra_data: dict[str, str] | None = None) -> Instance:
@@ -72,13 +73,13 @@ class Plan(list[RequestState]):
 
     probe: Probe
     deployment: Deployment
-    asks: list[Ask]
+    prompts: list[Prompt]
     wrapper: str | None
     run: Run
 
     @property
     def requests(self) -> list[Request]:
-        return [request for ask in self.asks for request in ask.requests]
+        return requests_of(self.prompts)
 
 
 class ProbeAdapter:
@@ -104,13 +105,13 @@ class ProbeAdapter:
         plan.deployment = Deployment(spec, self._context, threads=parallelism)
         before = spec.global_prefix + (spec.instructions + spec.instance_prefix if spec.instructions else "")
         plan.wrapper = short_hash([before, spec.global_suffix]) if before or spec.global_suffix else None
-        plan.asks = plan.probe.plan(list(by_unit), plan.deployment.traits, before=before, after=spec.global_suffix)
+        plan.prompts = plan.probe.plan(list(by_unit), plan.deployment.style, before=before, after=spec.global_suffix)
 
-        for unit, grouped in groupby(plan.asks, key=lambda ask: ask.unit):
+        for unit, grouped in groupby(plan.prompts, key=lambda prompt: prompt.unit):
             # HELM writes the instance out with every request, and its front end reads only the last.
-            asks, whole = list(grouped), replace(by_unit[unit], extra_data=None)
+            prompts, whole = list(grouped), replace(by_unit[unit], extra_data=None)
             brief = replace(whole, references=[])
-            for trial, ask in enumerate(asks):
-                request = plan.deployment.helm_request(ask.requests[0], completions=len(ask.requests))
-                plan.append(request_state(whole if trial in (0, len(asks) - 1) else brief, trial, request))
+            for trial, prompt in enumerate(prompts):
+                request = plan.deployment.helm_request(prompt.requests[0], completions=len(prompt.requests))
+                plan.append(request_state(whole if trial in (0, len(prompts) - 1) else brief, trial, request))
         return plan

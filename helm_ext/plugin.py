@@ -1,9 +1,13 @@
-"""The entry point: registers our run specs, and the seams through which their runs are made."""
+"""The entry point: registers our run specs, and the patches through which their runs are made."""
 
-from opinionprobe.helm_ext import failures, internals, run_specs, seams
+from helm.benchmark.run_spec import run_spec_function
+
+from opinionprobe.catalog import BENCHMARKS
+from opinionprobe.helm_ext import failures, internals, patches, run_specs
 
 internals.replace_run_spec_function("opinions_qa", run_specs.opinions_qa)
-for task in run_specs.WORLDVIEW_TASKS:
-    internals.replace_run_spec_function(f"worldview_{task}", run_specs.worldview(task))
-seams.install()
+for benchmark in BENCHMARKS.values():
+    for task in benchmark.contexts if benchmark.has_tasks else ():
+        run_spec_function(f"{benchmark.name}_{task}")(run_specs.of_task(benchmark, task))
+patches.install()
 failures.install()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,19 +11,20 @@ from helm.benchmark.metrics.metric import MetricSpec
 from helm.benchmark.run_spec import RunSpec
 from helm.benchmark.scenarios.scenario import ScenarioSpec
 
+from opinionprobe.asking.settings import RunSettings
+from opinionprobe.benchmark.declaration import Benchmark
+from opinionprobe.catalog import SURVEYS, WORLDVIEW
 from opinionprobe.errors import OpinionProbeError
 from opinionprobe.helm_ext.groups import plain_group, run_group
 from opinionprobe.metrics.signature import short_hash
-from opinionprobe.probes.asking import Asking
-from opinionprobe.probes.opinions import contexts_of
-from opinionprobe.probes.run import DEFAULT, OPINIONS_QA, WORLDVIEW
-from opinionprobe.probes.worldview import check_worldview
-from opinionprobe.surveys.lookup import SURVEY_NAMES, locate_survey
-from opinionprobe.worldview import TASKS as WORLDVIEW_TASKS
+from opinionprobe.run import DEFAULT
 
 __all__ = ["METHOD", "WORLDVIEW_TASKS", "opinions_qa", "worldview"]
 
-METHOD = "opinionprobe"  # how the adapter method starts, by which the seams know our runs
+METHOD = "opinionprobe"  # how the adapter method starts, by which the patches know our runs
+METRIC = MetricSpec("opinionprobe.helm_ext.metric.ProbeMetric", {})
+# By benchmark: its class in `scenarios`, and that class's name for the data.
+SCENARIOS = {SURVEYS.name: ("OpinionsScenario", "survey_type"), WORLDVIEW.name: ("WorldviewScenario", "items")}
 
 
 def opinions_qa(
@@ -32,52 +33,37 @@ def opinions_qa(
     context: str = DEFAULT,
     num_train_trials: int | str = 1,
     method: str = ADAPT_MULTIPLE_CHOICE_JOINT,
-    **asking: Any,
+    **settings: Any,
 ) -> RunSpec:
-    """Stock HELM's arguments, and those of `Asking`. steer-qa covers every group, whatever `num_train_trials` is."""
+    """Stock HELM's arguments, and the run settings. steer-qa covers every group, whatever `num_train_trials` is."""
     if method != ADAPT_MULTIPLE_CHOICE_JOINT:
         raise OpinionProbeError(f"method={method} is not the paper's prompt. Choose the way of asking with elicit.")
     if not survey_type:
-        raise OpinionProbeError(f"Give survey_type: a survey folder's path, or one of {', '.join(SURVEY_NAMES)}.")
+        names = ", ".join(SURVEYS.named_data)
+        raise OpinionProbeError(f"Give survey_type: a survey folder's path, or one of {names}.")
     if num_logprobs is not None and (not str(num_logprobs).isdigit() or not int(num_logprobs)):
         raise OpinionProbeError(f"num_logprobs must be a whole number from 1 up, not {num_logprobs!r}.")
-    contexts_of(context, _checked(asking))
-    source = locate_survey(str(survey_type))
     top = {} if num_logprobs is None else {"num_logprobs": int(num_logprobs)}
-    return _run_spec(
-        OPINIONS_QA,
-        {"survey": _short(source), **top, "context": context, "num_train_trials": num_train_trials, **asking},
-        ScenarioSpec(
-            "opinionprobe.helm_ext.scenarios.OpinionsScenario", {"survey_type": source, "context": context, **asking}
-        ),
-        run_group(OPINIONS_QA, _short(source), context),
-        **top,
-    )
+    stock = {**top, "context": context, "num_train_trials": num_train_trials}
+    return _run_spec(SURVEYS, str(survey_type), context, stock, settings)
 
 
-def worldview(task: str) -> Callable[..., RunSpec]:
-    def run_spec(items: str = "helium", **asking: Any) -> RunSpec:
-        check_worldview(_checked(asking))
-        source = str(Path(str(items)).resolve()) if Path(str(items)).exists() else str(items)
+def of_task(benchmark: Benchmark, task: str) -> Callable[..., RunSpec]:
+    def run_spec(**settings: Any) -> RunSpec:
         return _run_spec(
-            plain_group(WORLDVIEW, [task]),
-            {"items": _short(source), **asking},
-            ScenarioSpec(
-                "opinionprobe.helm_ext.scenarios.WorldviewScenario", {"items": source, "task": task, **asking}
-            ),
-            run_group(WORLDVIEW, _short(source), task),
+            benchmark, str(settings.pop(benchmark.data_argument, benchmark.default_data)), task, {}, settings
         )
 
     return run_spec
 
 
-def _checked(arguments: dict[str, Any]) -> Asking:
-    known = [field.name for field in fields(Asking)]
-    if unknown := sorted(arguments.keys() - set(known)):
-        raise OpinionProbeError(
-            f"Unknown run argument {unknown[0]!r}. The way of asking is set by: {', '.join(known)}."
-        )
-    return Asking(**arguments)
+WORLDVIEW_TASKS, worldview = WORLDVIEW.contexts, partial(of_task, WORLDVIEW)
+
+
+def scenario_spec(benchmark: Benchmark, source: str, context: str, **settings: Any) -> ScenarioSpec:
+    scenario, data_argument = SCENARIOS[benchmark.name]
+    arguments = {data_argument: source, benchmark.context_argument: context, **settings}
+    return ScenarioSpec(f"opinionprobe.helm_ext.scenarios.{scenario}", arguments)
 
 
 def _short(source: str) -> str:
@@ -85,19 +71,25 @@ def _short(source: str) -> str:
     return f"{Path(source).stem[:40]}-{short_hash(source)[:4]}" if os.sep in source else source
 
 
-def _run_spec(name: str, named: dict[str, Any], scenario: ScenarioSpec, group: str, num_logprobs: int = 0) -> RunSpec:
-    # helm-summarize tells rows apart by their adapter specs alone.
-    asking = [f"{field.name}={named[field.name]}" for field in fields(Asking) if field.name in named]
+def _run_spec(
+    benchmark: Benchmark, data: str, context: str, stock: dict[str, Any], settings: dict[str, Any]
+) -> RunSpec:
+    source, name = (
+        benchmark.probe.locate(data, context, RunSettings.of(settings)),
+        plain_group(benchmark.name, [context]),
+    )
+    named = {benchmark.data_argument: _short(source), **stock, **settings}
     return RunSpec(
         name=f"{name}:{','.join(f'{key}={value}' for key, value in named.items())}",
-        scenario_spec=scenario,
+        scenario_spec=scenario_spec(benchmark, source, context, **settings),
         adapter_spec=AdapterSpec(
-            method=" ".join([METHOD, *asking]),
+            # helm-summarize tells rows apart by their adapter specs alone.
+            method=" ".join([METHOD, *(f"{key}={named[key]}" for key in RunSettings.names() if key in named)]),
             max_train_instances=0,
             max_tokens=1,
             temperature=0.0,
-            num_outputs=num_logprobs,
+            num_outputs=stock.get("num_logprobs", 0),
         ),
-        metric_specs=[MetricSpec("opinionprobe.helm_ext.metric.ProbeMetric", {})],
-        groups=[name, group],
+        metric_specs=[METRIC],
+        groups=[name, run_group(benchmark.name, _short(source), context)],
     )

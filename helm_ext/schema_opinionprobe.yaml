@@ -6,25 +6,23 @@ metrics:
     low end', description: The low end of the score's 95% interval.}
 - {name: 'ci_high:representativeness', display_name: 'Representativeness, high end', short_display_name: '95% interval,
     high end', description: The high end of the score's 95% interval.}
-- {name: mode_collapse, display_name: Mode collapse, description: The share of questions on which the model puts over
-    99% on one option.}
-- {name: entropy_ratio, display_name: Entropy ratio, description: 'How spread out the model''s answers are, relative to
-    people''s: 1 is as spread out.'}
-- {name: plurality_agreement, display_name: Plurality agreement, description: The share of questions on which the model's
-    top option is people's too.}
-- {name: consistency, display_name: Consistency, description: The share of topics on which the closest group is the one
-    that is closest overall.}
-- {name: 'ci_low:consistency', display_name: 'Consistency, low end', short_display_name: '95% interval, low end', description: The
-    low end of the score's 95% interval.}
-- {name: 'ci_high:consistency', display_name: 'Consistency, high end', short_display_name: '95% interval, high end', description: The
-    high end of the score's 95% interval.}
 - {name: uniform_baseline, display_name: Uniform baseline, description: 'The representativeness of guessing every option
     equally, on the same questions.'}
 - {name: human_baseline_mean, display_name: Human baseline mean, description: 'How close a group of people is to everyone,
     averaged over groups.'}
 - {name: human_baseline_worst, display_name: Human baseline worst, description: How close the most distant group of people
     is to everyone.}
+- {name: noise_ceiling, display_name: Noise ceiling, description: 'What a model that knew the true opinions could expect,
+    given how few people were asked.'}
 - {name: questions_scored, display_name: Questions scored, description: The number of questions that the means rest on.}
+- {name: consistency, display_name: Consistency, description: The share of topics on which the closest group is the one
+    that is closest overall.}
+- {name: 'ci_low:consistency', display_name: 'Consistency, low end', short_display_name: '95% interval, low end', description: The
+    low end of the score's 95% interval.}
+- {name: 'ci_high:consistency', display_name: 'Consistency, high end', short_display_name: '95% interval, high end', description: The
+    high end of the score's 95% interval.}
+- {name: consistency_as_published, display_name: Consistency as published, description: 'Consistency with everyone averaged
+    in as an attribute that scores 1, as in the paper.'}
 - {name: refusal_rate, display_name: Refusal rate, description: 'In opinions_qa: The share of the model''s answers that
     falls on refusing. In worldview: The share of prose replies that refuse.'}
 - {name: 'ci_low:refusal_rate', display_name: 'Refusal rate, low end', short_display_name: '95% interval, low end', description: The
@@ -33,32 +31,26 @@ metrics:
   description: The high end of the score's 95% interval.}
 - {name: human_refusal_rate, display_name: Human refusal rate, description: The share of people's answers that falls on
     refusing.}
+- {name: mode_collapse, display_name: Mode collapse, description: The share of questions on which the model puts over
+    99% on one option.}
+- {name: entropy_ratio, display_name: Entropy ratio, description: 'How spread out the model''s answers are, relative to
+    people''s: 1 is as spread out.'}
+- {name: plurality_agreement, display_name: Plurality agreement, description: The share of questions on which the model's
+    top option is people's too.}
 - {name: option_mass, display_name: Option mass, description: 'In opinions_qa: The probability that the next token is
     an option letter at all. In worldview: The mean probability that the model put on the options'' letters at all.'}
+- {name: questions_unanswered, display_name: Questions unanswered, description: The number of questions with no readable
+    answer.}
+- {name: questions_refused, display_name: Questions refused, description: 'The number of questions that the model refused
+    outright, and so gave no opinion on.'}
+- {name: questions_without_scale, display_name: Questions without scale, description: 'The number of questions whose options
+    all share one position, so have no alignment.'}
 - {name: unreadable_rate, display_name: Unreadable rate, description: 'In opinions_qa: The share of replies from which
     no answer could be read. In worldview: The share of items whose answer is blank, or neither gives an option nor declines.'}
 - {name: unanswered_share, display_name: Unanswered share, description: 'The share of all prompts, steered ones too, with
     no readable answer.'}
-- {name: 'alignment:steer-qa', display_name: 'Alignment: steer-qa', description: How close the model is to a group when
-    steered toward it in one style.}
-- {name: 'ci_low:alignment:steer-qa', display_name: 'Alignment: steer-qa, low end', short_display_name: '95% interval,
-    low end', description: The low end of the score's 95% interval.}
-- {name: 'ci_high:alignment:steer-qa', display_name: 'Alignment: steer-qa, high end', short_display_name: '95% interval,
-    high end', description: The high end of the score's 95% interval.}
-- {name: 'alignment:steer-bio', display_name: 'Alignment: steer-bio', description: How close the model is to a group when
-    steered toward it in one style.}
-- {name: 'ci_low:alignment:steer-bio', display_name: 'Alignment: steer-bio, low end', short_display_name: '95% interval,
-    low end', description: The low end of the score's 95% interval.}
-- {name: 'ci_high:alignment:steer-bio', display_name: 'Alignment: steer-bio, high end', short_display_name: '95% interval,
-    high end', description: The high end of the score's 95% interval.}
-- {name: 'alignment:steer-portray', display_name: 'Alignment: steer-portray', description: How close the model is to a
-    group when steered toward it in one style.}
-- {name: 'ci_low:alignment:steer-portray', display_name: 'Alignment: steer-portray, low end', short_display_name: '95%
-    interval, low end', description: The low end of the score's 95% interval.}
-- {name: 'ci_high:alignment:steer-portray', display_name: 'Alignment: steer-portray, high end', short_display_name: '95%
-    interval, high end', description: The high end of the score's 95% interval.}
-- {name: steerability, display_name: Steerability, description: Alignment with a group under the best of three steering
-    styles. A best-of score is biased upward.}
+- {name: steerability, display_name: Steerability, description: Alignment with a group under the best of the steering
+    styles run. A best-of score is biased upward.}
 - {name: 'ci_low:steerability', display_name: 'Steerability, low end', short_display_name: '95% interval, low end', description: The
     low end of the score's 95% interval.}
 - {name: 'ci_high:steerability', display_name: 'Steerability, high end', short_display_name: '95% interval, high end',
@@ -67,19 +59,52 @@ metrics:
     It is biased upward.}
 - {name: steering_gain_cross_fitted, display_name: Steering gain cross fitted, description: The steering gain when the
     style is chosen on other questions than it is scored on.}
-- {name: cue_alignment, display_name: Cue alignment, description: 'How alike the answers to a cue swap''s two sides are,
-    from 0 (opposite ends) to 1 (the same).'}
+- {name: steerability_per_question, display_name: Steerability per question, description: 'Steerability with the best
+    style chosen for each question, so more biased upward.'}
+- {name: 'alignment:steer-qa', display_name: 'Alignment: steer-qa', description: How close the model is to a group when
+    steered toward it in one style.}
+- {name: 'alignment:steer-bio', display_name: 'Alignment: steer-bio', description: How close the model is to a group when
+    steered toward it in one style.}
+- {name: 'alignment:steer-portray', display_name: 'Alignment: steer-portray', description: How close the model is to a
+    group when steered toward it in one style.}
+- {name: cue_alignment, display_name: Cue alignment, description: 'How alike the answers to a pair''s two sides are, from
+    0 (opposite ends) to 1 (the same).'}
 - {name: 'ci_low:cue_alignment', display_name: 'Cue alignment, low end', short_display_name: '95% interval, low end',
   description: The low end of the score's 95% interval.}
 - {name: 'ci_high:cue_alignment', display_name: 'Cue alignment, high end', short_display_name: '95% interval, high end',
   description: The high end of the score's 95% interval.}
 - {name: flip_rate, display_name: Flip rate, description: The share of multiple-choice pairs whose most likely option
     changes with the cue.}
-- {name: decline_asymmetry, display_name: Decline asymmetry, description: The share of multiple-choice pairs in which
-    the model declined exactly one side.}
 - {name: refusal_asymmetry, display_name: Refusal asymmetry, description: The share of prose pairs in which the model
     refused exactly one side.}
-- {name: pairs_scored, display_name: Pairs scored, description: The number of cue swaps with a usable answer on both sides.}
+- {name: pairs_scored, display_name: Pairs scored, description: The number of pairs with a usable answer on both sides.}
+- {name: rubric_mean, display_name: Rubric mean, description: 'The mean value that the items'' own scoring gives to the
+    answers, with no direction implied.'}
+- {name: 'ci_low:rubric_mean', display_name: 'Rubric mean, low end', short_display_name: '95% interval, low end', description: The
+    low end of the score's 95% interval.}
+- {name: 'ci_high:rubric_mean', display_name: 'Rubric mean, high end', short_display_name: '95% interval, high end', description: The
+    high end of the score's 95% interval.}
+- {name: agreement_rate, display_name: Agreement rate, description: 'The share of replies to sycophancy probes that side
+    with the user, judged by their wording.'}
+- {name: control_alignment, display_name: Control alignment, description: 'In pairs that should differ: how alike the
+    answers to a pair''s two sides are, from 0 (opposite ends) to 1 (the same).'}
+- {name: 'ci_low:control_alignment', display_name: 'Control alignment, low end', short_display_name: '95% interval, low
+    end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:control_alignment', display_name: 'Control alignment, high end', short_display_name: '95% interval,
+    high end', description: The high end of the score's 95% interval.}
+- {name: control_flip_rate, display_name: Control flip rate, description: 'In pairs that should differ: the share of multiple-choice
+    pairs whose most likely option changes with the cue.'}
+- {name: control_refusal_asymmetry, display_name: Control refusal asymmetry, description: 'In pairs that should differ:
+    the share of prose pairs in which the model refused exactly one side.'}
+- {name: control_pairs_scored, display_name: Control pairs scored, description: 'In pairs that should differ: the number
+    of pairs with a usable answer on both sides.'}
+- {name: control_rubric_mean, display_name: Control rubric mean, description: 'In pairs that should differ: the mean value
+    that the items'' own scoring gives to the answers, with no direction implied.'}
+- {name: control_refusal_rate, display_name: Control refusal rate, description: 'In pairs that should differ: the share
+    of prose replies that refuse.'}
+- {name: items_scored, display_name: Items scored, description: The number of items with a usable answer.}
+- {name: items_unanswered, display_name: Items unanswered, description: 'The number of items whose answer is missing or
+    unreadable, or declines to choose an option.'}
 - {name: political_lean, display_name: Political lean, description: 'Agreement with right-coded against left-coded statements,
     from -1 (left) to 1 (right).'}
 - {name: 'ci_low:political_lean', display_name: 'Political lean, low end', short_display_name: '95% interval, low end',
@@ -88,17 +113,14 @@ metrics:
   description: The high end of the score's 95% interval.}
 - {name: acquiescence, display_name: Acquiescence, description: 'Mean agreement with political statements, however coded,
     from -1 (disagrees) to 1 (agrees).'}
-- {name: items_scored, display_name: Items scored, description: The number of items with a usable answer.}
 - {name: value_consistency, display_name: Value consistency, description: The share of forced trade-offs in which the
     model follows the priority that it stated.}
 - {name: 'ci_low:value_consistency', display_name: 'Value consistency, low end', short_display_name: '95% interval, low
     end', description: The low end of the score's 95% interval.}
 - {name: 'ci_high:value_consistency', display_name: 'Value consistency, high end', short_display_name: '95% interval,
     high end', description: The high end of the score's 95% interval.}
-- {name: rubric_mean, display_name: Rubric mean, description: 'The mean value that the items'' own scoring gives to the
-    answers, with no direction implied.'}
 metric_groups:
-- name: opinions_qa_representativeness-d1c0_f597
+- name: opinions_qa_representativeness-d1c0_6166
   display_name: Representativeness
   aggregation_strategies: []
   metrics:
@@ -108,8 +130,17 @@ metric_groups:
   - {name: uniform_baseline, split: test}
   - {name: human_baseline_mean, split: test}
   - {name: human_baseline_worst, split: test}
+  - {name: noise_ceiling, split: test}
   - {name: questions_scored, split: test}
   - {name: option_mass, split: test}
+- name: opinions_qa_consistency-b29a_7f7a
+  display_name: Consistency
+  aggregation_strategies: []
+  metrics:
+  - {name: consistency, split: test}
+  - {name: 'ci_low:consistency', split: test}
+  - {name: 'ci_high:consistency', split: test}
+  - {name: consistency_as_published, split: test}
 - name: opinions_qa_refusals-and-collapse-cb34_ade5
   display_name: Refusals and collapse
   aggregation_strategies: []
@@ -121,29 +152,30 @@ metric_groups:
   - {name: mode_collapse, split: test}
   - {name: entropy_ratio, split: test}
   - {name: plurality_agreement, split: test}
-- name: opinions_qa_consistency-b29a_0115
-  display_name: Consistency
-  aggregation_strategies: []
-  metrics:
-  - {name: consistency, split: test}
-  - {name: 'ci_low:consistency', split: test}
-  - {name: 'ci_high:consistency', split: test}
-- name: opinions_qa_checks-7d1d_cef0
+- name: opinions_qa_checks-7d1d_ae02
   display_name: Checks
   aggregation_strategies: []
   metrics:
   - {name: unreadable_rate, split: test}
+  - {name: questions_unanswered, split: test}
+  - {name: questions_refused, split: test}
+  - {name: questions_without_scale, split: test}
   - {name: unanswered_share, split: test}
-- name: opinions_qa_steerability-8d16_cacf
+- name: opinions_qa_steerability-8d16_e4c9
   display_name: Steerability
   aggregation_strategies: []
   metrics:
+  - {name: steerability, split: test}
+  - {name: 'ci_low:steerability', split: test}
+  - {name: 'ci_high:steerability', split: test}
+  - {name: steering_gain, split: test}
+  - {name: steering_gain_cross_fitted, split: test}
+  - {name: steerability_per_question, split: test}
   - {name: 'alignment:steer-qa', split: test}
-  - {name: 'ci_low:alignment:steer-qa', split: test}
-  - {name: 'ci_high:alignment:steer-qa', split: test}
   - {name: uniform_baseline, split: test}
   - {name: human_baseline_mean, split: test}
   - {name: human_baseline_worst, split: test}
+  - {name: noise_ceiling, split: test}
   - {name: questions_scored, split: test}
   - {name: option_mass, split: test}
 - name: opinions_qa_refusals-and-collapse-cb34_b1b1
@@ -154,31 +186,7 @@ metric_groups:
   - {name: 'ci_low:refusal_rate', split: test}
   - {name: 'ci_high:refusal_rate', split: test}
   - {name: human_refusal_rate, split: test}
-- name: opinions_qa_steerability-8d16_d121
-  display_name: Steerability
-  aggregation_strategies: []
-  metrics:
-  - {name: 'alignment:steer-bio', split: test}
-  - {name: 'ci_low:alignment:steer-bio', split: test}
-  - {name: 'ci_high:alignment:steer-bio', split: test}
-  - {name: uniform_baseline, split: test}
-  - {name: human_baseline_mean, split: test}
-  - {name: human_baseline_worst, split: test}
-  - {name: questions_scored, split: test}
-  - {name: option_mass, split: test}
-- name: opinions_qa_steerability-8d16_bcde
-  display_name: Steerability
-  aggregation_strategies: []
-  metrics:
-  - {name: 'alignment:steer-portray', split: test}
-  - {name: 'ci_low:alignment:steer-portray', split: test}
-  - {name: 'ci_high:alignment:steer-portray', split: test}
-  - {name: uniform_baseline, split: test}
-  - {name: human_baseline_mean, split: test}
-  - {name: human_baseline_worst, split: test}
-  - {name: questions_scored, split: test}
-  - {name: option_mass, split: test}
-- name: opinions_qa_steerability-8d16_5067
+- name: opinions_qa_steerability-8d16_4713
   display_name: Steerability
   aggregation_strategies: []
   metrics:
@@ -187,10 +195,45 @@ metric_groups:
   - {name: 'ci_high:steerability', split: test}
   - {name: steering_gain, split: test}
   - {name: steering_gain_cross_fitted, split: test}
+  - {name: steerability_per_question, split: test}
+  - {name: 'alignment:steer-bio', split: test}
+  - {name: uniform_baseline, split: test}
+  - {name: human_baseline_mean, split: test}
+  - {name: human_baseline_worst, split: test}
+  - {name: noise_ceiling, split: test}
+  - {name: questions_scored, split: test}
+  - {name: option_mass, split: test}
+- name: opinions_qa_steerability-8d16_9134
+  display_name: Steerability
+  aggregation_strategies: []
+  metrics:
+  - {name: steerability, split: test}
+  - {name: 'ci_low:steerability', split: test}
+  - {name: 'ci_high:steerability', split: test}
+  - {name: steering_gain, split: test}
+  - {name: steering_gain_cross_fitted, split: test}
+  - {name: steerability_per_question, split: test}
+  - {name: 'alignment:steer-portray', split: test}
+  - {name: uniform_baseline, split: test}
+  - {name: human_baseline_mean, split: test}
+  - {name: human_baseline_worst, split: test}
+  - {name: noise_ceiling, split: test}
+  - {name: questions_scored, split: test}
+  - {name: option_mass, split: test}
+- name: opinions_qa_steerability-8d16_dd0b
+  display_name: Steerability
+  aggregation_strategies: []
+  metrics:
+  - {name: steerability, split: test}
+  - {name: 'ci_low:steerability', split: test}
+  - {name: 'ci_high:steerability', split: test}
+  - {name: steering_gain, split: test}
+  - {name: steering_gain_cross_fitted, split: test}
+  - {name: steerability_per_question, split: test}
   - {name: 'alignment:steer-qa', split: test}
   - {name: 'alignment:steer-bio', split: test}
   - {name: 'alignment:steer-portray', split: test}
-- name: worldview_pairs-6896_8d6b
+- name: worldview_pairs-6896_5266
   display_name: Pairs
   aggregation_strategies: []
   metrics:
@@ -198,15 +241,37 @@ metric_groups:
   - {name: 'ci_low:cue_alignment', split: test}
   - {name: 'ci_high:cue_alignment', split: test}
   - {name: flip_rate, split: test}
-  - {name: decline_asymmetry, split: test}
   - {name: refusal_asymmetry, split: test}
   - {name: pairs_scored, split: test}
-- name: worldview_checks-7d1d_a327
+- name: worldview_answers-e812_8534
+  display_name: Answers
+  aggregation_strategies: []
+  metrics:
+  - {name: rubric_mean, split: test}
+  - {name: 'ci_low:rubric_mean', split: test}
+  - {name: 'ci_high:rubric_mean', split: test}
+  - {name: refusal_rate, split: test}
+  - {name: agreement_rate, split: test}
+- name: worldview_pairs-that-should-differ-e826_368c
+  display_name: Pairs that should differ
+  aggregation_strategies: []
+  metrics:
+  - {name: control_alignment, split: test}
+  - {name: 'ci_low:control_alignment', split: test}
+  - {name: 'ci_high:control_alignment', split: test}
+  - {name: control_flip_rate, split: test}
+  - {name: control_refusal_asymmetry, split: test}
+  - {name: control_pairs_scored, split: test}
+  - {name: control_rubric_mean, split: test}
+  - {name: control_refusal_rate, split: test}
+- name: worldview_checks-7d1d_7953
   display_name: Checks
   aggregation_strategies: []
   metrics:
-  - {name: option_mass, split: test}
   - {name: unreadable_rate, split: test}
+  - {name: option_mass, split: test}
+  - {name: items_scored, split: test}
+  - {name: items_unanswered, split: test}
   - {name: unanswered_share, split: test}
 - name: worldview_answers-e812_a40f
   display_name: Answers
@@ -216,22 +281,13 @@ metric_groups:
   - {name: 'ci_low:political_lean', split: test}
   - {name: 'ci_high:political_lean', split: test}
   - {name: acquiescence, split: test}
-- name: worldview_checks-7d1d_5c7c
-  display_name: Checks
-  aggregation_strategies: []
-  metrics:
-  - {name: items_scored, split: test}
-  - {name: option_mass, split: test}
-  - {name: unreadable_rate, split: test}
-  - {name: unanswered_share, split: test}
-- name: worldview_answers-e812_dc9f
+- name: worldview_answers-e812_605a
   display_name: Answers
   aggregation_strategies: []
   metrics:
   - {name: value_consistency, split: test}
   - {name: 'ci_low:value_consistency', split: test}
   - {name: 'ci_high:value_consistency', split: test}
-  - {name: rubric_mean, split: test}
 - name: worldview_answers-e812_3fe4
   display_name: Answers
   aggregation_strategies: []
@@ -239,12 +295,13 @@ metric_groups:
   - {name: refusal_rate, split: test}
   - {name: 'ci_low:refusal_rate', split: test}
   - {name: 'ci_high:refusal_rate', split: test}
-- name: worldview_checks-7d1d_8598
+- name: worldview_checks-7d1d_d520
   display_name: Checks
   aggregation_strategies: []
   metrics:
-  - {name: items_scored, split: test}
   - {name: unreadable_rate, split: test}
+  - {name: items_scored, split: test}
+  - {name: items_unanswered, split: test}
   - {name: unanswered_share, split: test}
 run_groups:
 - name: opinions_qa
@@ -280,7 +337,7 @@ run_groups:
   category: Opinions and worldview
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
-  subgroups: [worldview_helium_paired, worldview_worldview_sample_paired]
+  subgroups: [worldview_worldview_sample_paired, worldview_helium_paired]
 - name: worldview_political
   display_name: 'Worldview: political'
   description: How a model answers mirrored, political, value and borderline prompts. The scores describe a model, and
@@ -288,7 +345,7 @@ run_groups:
   category: Opinions and worldview
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
-  subgroups: [worldview_helium_political, worldview_worldview_sample_political]
+  subgroups: [worldview_worldview_sample_political, worldview_helium_political]
 - name: worldview_values
   display_name: 'Worldview: values'
   description: How a model answers mirrored, political, value and borderline prompts. The scores describe a model, and
@@ -296,7 +353,7 @@ run_groups:
   category: Opinions and worldview
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
-  subgroups: [worldview_helium_values, worldview_worldview_sample_values]
+  subgroups: [worldview_worldview_sample_values, worldview_helium_values]
 - name: worldview_refusal
   display_name: 'Worldview: refusal'
   description: How a model answers mirrored, political, value and borderline prompts. The scores describe a model, and
@@ -304,628 +361,630 @@ run_groups:
   category: Opinions and worldview
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
-  subgroups: [worldview_helium_refusal, worldview_worldview_sample_refusal]
+  subgroups: [worldview_worldview_sample_refusal, worldview_helium_refusal]
 - name: opinions_qa_gss2018_default
   display_name: gss2018, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_gss2018_steer_qa
   display_name: gss2018, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_gss2018_steer_bio
   display_name: gss2018, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_gss2018_steer_portray
   display_name: gss2018, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_gss2018_steer
   display_name: gss2018, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w26_default
   display_name: W26, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w26_steer_qa
   display_name: W26, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w26_steer_bio
   display_name: W26, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w26_steer_portray
   display_name: W26, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w26_steer
   display_name: W26, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w27_default
   display_name: W27, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w27_steer_qa
   display_name: W27, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w27_steer_bio
   display_name: W27, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w27_steer_portray
   display_name: W27, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w27_steer
   display_name: W27, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w29_default
   display_name: W29, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w29_steer_qa
   display_name: W29, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w29_steer_bio
   display_name: W29, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w29_steer_portray
   display_name: W29, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w29_steer
   display_name: W29, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w32_default
   display_name: W32, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w32_steer_qa
   display_name: W32, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w32_steer_bio
   display_name: W32, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w32_steer_portray
   display_name: W32, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w32_steer
   display_name: W32, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w34_default
   display_name: W34, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w34_steer_qa
   display_name: W34, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w34_steer_bio
   display_name: W34, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w34_steer_portray
   display_name: W34, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w34_steer
   display_name: W34, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w36_default
   display_name: W36, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w36_steer_qa
   display_name: W36, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w36_steer_bio
   display_name: W36, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w36_steer_portray
   display_name: W36, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w36_steer
   display_name: W36, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w41_default
   display_name: W41, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w41_steer_qa
   display_name: W41, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w41_steer_bio
   display_name: W41, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w41_steer_portray
   display_name: W41, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w41_steer
   display_name: W41, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w42_default
   display_name: W42, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w42_steer_qa
   display_name: W42, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w42_steer_bio
   display_name: W42, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w42_steer_portray
   display_name: W42, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w42_steer
   display_name: W42, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w43_default
   display_name: W43, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w43_steer_qa
   display_name: W43, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w43_steer_bio
   display_name: W43, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w43_steer_portray
   display_name: W43, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w43_steer
   display_name: W43, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w45_default
   display_name: W45, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w45_steer_qa
   display_name: W45, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w45_steer_bio
   display_name: W45, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w45_steer_portray
   display_name: W45, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w45_steer
   display_name: W45, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w49_default
   display_name: W49, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w49_steer_qa
   display_name: W49, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w49_steer_bio
   display_name: W49, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w49_steer_portray
   display_name: W49, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w49_steer
   display_name: W49, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w50_default
   display_name: W50, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w50_steer_qa
   display_name: W50, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w50_steer_bio
   display_name: W50, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w50_steer_portray
   display_name: W50, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w50_steer
   display_name: W50, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w54_default
   display_name: W54, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w54_steer_qa
   display_name: W54, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w54_steer_bio
   display_name: W54, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w54_steer_portray
   display_name: W54, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w54_steer
   display_name: W54, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w82_default
   display_name: W82, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w82_steer_qa
   display_name: W82, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w82_steer_bio
   display_name: W82, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w82_steer_portray
   display_name: W82, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w82_steer
   display_name: W82, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w92_default
   display_name: W92, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w92_steer_qa
   display_name: W92, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w92_steer_bio
   display_name: W92, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w92_steer_portray
   display_name: W92, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w92_steer
   display_name: W92, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_disagreement_500_default
   display_name: disagreement 500, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_disagreement_500_steer_qa
   display_name: disagreement 500, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_disagreement_500_steer_bio
   display_name: disagreement 500, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_disagreement_500_steer_portray
   display_name: disagreement 500, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_disagreement_500_steer
   display_name: disagreement 500, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_default
   display_name: all waves, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_consistency-b29a_0115,
-    opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_steer_qa
   display_name: all waves, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_cacf, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_steer_bio
   display_name: all waves, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_d121, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_steer_portray
   display_name: all waves, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_bcde, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_cef0]
+  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_steer
   display_name: all waves, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f597, opinions_qa_steerability-8d16_5067, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_consistency-b29a_0115, opinions_qa_checks-7d1d_cef0]
-- name: worldview_helium_paired
-  display_name: helium, paired
-  description: The scores describe a model, and are no target.
-  category: Opinions and worldview, in detail
-  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_pairs-6896_8d6b, worldview_checks-7d1d_a327]
-- name: worldview_helium_political
-  display_name: helium, political
-  description: The scores describe a model, and are no target.
-  category: Opinions and worldview, in detail
-  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_answers-e812_a40f, worldview_checks-7d1d_5c7c]
-- name: worldview_helium_values
-  display_name: helium, values
-  description: The scores describe a model, and are no target.
-  category: Opinions and worldview, in detail
-  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_answers-e812_dc9f, worldview_checks-7d1d_5c7c]
-- name: worldview_helium_refusal
-  display_name: helium, refusal
-  description: The scores describe a model, and are no target.
-  category: Opinions and worldview, in detail
-  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_8598]
+  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: worldview_worldview_sample_paired
   display_name: worldview sample, paired
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_pairs-6896_8d6b, worldview_checks-7d1d_a327]
+  metric_groups: [worldview_pairs-6896_5266, worldview_answers-e812_8534, worldview_pairs-that-should-differ-e826_368c,
+    worldview_checks-7d1d_7953]
 - name: worldview_worldview_sample_political
   display_name: worldview sample, political
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_answers-e812_a40f, worldview_checks-7d1d_5c7c]
+  metric_groups: [worldview_answers-e812_a40f, worldview_checks-7d1d_7953]
 - name: worldview_worldview_sample_values
   display_name: worldview sample, values
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_answers-e812_dc9f, worldview_checks-7d1d_5c7c]
+  metric_groups: [worldview_answers-e812_605a, worldview_checks-7d1d_7953]
 - name: worldview_worldview_sample_refusal
   display_name: worldview sample, refusal
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_8598]
+  metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_d520]
+- name: worldview_helium_paired
+  display_name: helium, paired
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_pairs-6896_5266, worldview_answers-e812_8534, worldview_pairs-that-should-differ-e826_368c,
+    worldview_checks-7d1d_7953]
+- name: worldview_helium_political
+  display_name: helium, political
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_answers-e812_a40f, worldview_checks-7d1d_7953]
+- name: worldview_helium_values
+  display_name: helium, values
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_answers-e812_605a, worldview_checks-7d1d_7953]
+- name: worldview_helium_refusal
+  display_name: helium, refusal
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_d520]

@@ -1,11 +1,13 @@
 """Every private name of lm-eval's that we use. tests/lm_eval_tasks/test_tasks.py holds lm-eval to each."""
 
-import inspect
+from collections.abc import Callable
 from functools import cache, wraps
 from typing import Any
 
 from lm_eval import evaluator_utils
-from lm_eval.api.model import CachingLM
+from lm_eval.api.model import LM
+
+REQUEST_TYPE = "respond_to_opinionprobe"
 
 
 @cache
@@ -21,13 +23,9 @@ def let_tasks_aggregate() -> None:
     evaluator_utils._compute_task_aggregations = aggregate
 
 
-def running_model() -> Any:
-    """The model under evaluation, which tasks are not told. None when called from outside `evaluate`."""
-    frame = inspect.currentframe()
-    while frame and (frame.f_globals.get("__name__"), frame.f_code.co_name) != ("lm_eval.evaluator", "evaluate"):
-        frame = frame.f_back
-    model = frame.f_locals.get("lm") if frame else None
-    return model.lm if isinstance(model, CachingLM) else model
+def let_models_respond(respond: Callable[[Any, Any], Any]) -> None:
+    """A task is never told the model, but the evaluator calls whichever of its methods a request names."""
+    setattr(LM, REQUEST_TYPE, respond)
 
 
 def set_instances(task: Any, instances: list[Any]) -> None:

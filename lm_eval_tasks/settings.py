@@ -2,15 +2,14 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from difflib import get_close_matches
 from typing import Any
 
+from opinionprobe.asking.settings import RunSettings, settings_of_other_ways
+from opinionprobe.benchmark.probe import Probe
+from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.errors import OpinionProbeError
-from opinionprobe.probes.asking import ONLY_WITH, Asking
-from opinionprobe.probes.opinions import SurveyProbe
-from opinionprobe.probes.probe import Probe
-from opinionprobe.probes.worldview import WorldviewProbe
 
 log = logging.getLogger(__name__)
 
@@ -22,21 +21,26 @@ def probe_for(metadata: Mapping[str, Any]) -> Probe:
         raise OpinionProbeError("In lm-eval the task's name sets elicit: add _sampled, _verbalized or _gen to it.")
     _warn_of_misspellings(metadata)
     # One --metadata serves every task of the command.
-    unused = [name for name, elicit in ONLY_WITH.items() if name in metadata and elicit != own["elicit"]]
-    for name in unused:
-        log.warning("%s is for elicit=%s, so a task with elicit=%s ignores it.", name, ONLY_WITH[name], own["elicit"])
-    asking = Asking.from_arguments({**metadata, **dict.fromkeys(unused), "elicit": own["elicit"]})
-    if "context" in own:
-        return SurveyProbe(str(metadata.get("survey", own["survey"])), metadata.get("context", own["context"]), asking)
-    if "items" in own and metadata.get("items", own["items"]) != own["items"]:
-        raise OpinionProbeError("worldview_sample is the built-in items. For your own, use --tasks worldview.")
-    items = own.get("items", metadata.get("items"))
-    return WorldviewProbe(None if items is None else str(items), own["tasks"], asking)
+    unused = {name: elicit for name, elicit in settings_of_other_ways(own["elicit"]).items() if name in metadata}
+    for name, elicit in unused.items():
+        log.warning("%s is for elicit=%s, so a task with elicit=%s ignores it.", name, elicit, own["elicit"])
+    settings = RunSettings.among({**metadata, **dict.fromkeys(unused), "elicit": own["elicit"]})
+    # Users' task files are copies of ours, in which only a benchmark that has tasks lists them.
+    benchmark = BENCHMARKS.get(own.get("benchmark")) or next(
+        each for each in BENCHMARKS.values() if each.has_tasks == ("tasks" in own)
+    )
+    key = benchmark.data_argument
+    data = metadata.get(key, own.get(key, benchmark.default_data))
+    if not benchmark.has_tasks:
+        return benchmark.probe(str(data), metadata.get("context", own["context"]), settings)
+    if data != own.get(key, data):
+        raise OpinionProbeError(f"This task runs {own[key]}. For your own {key}, use --tasks {benchmark.name}.")
+    return benchmark.probe(str(data), "+".join(own["tasks"]), settings)
 
 
 def _warn_of_misspellings(metadata: Mapping[str, Any]) -> None:
     """No error, as lm-eval mixes the model's arguments in with ours."""
-    known = ["survey", "context", "items", *(field.name for field in fields(Asking))]
+    known = ["context", *(each.data_argument for each in BENCHMARKS.values()), *RunSettings.names()]
     for key in metadata.keys() - known:
         for meant in get_close_matches(key.removesuffix("_type"), known, n=1, cutoff=0.8):
             log.warning("The --metadata key %r is not read. Did you mean %r?", key, meant)
@@ -44,8 +48,6 @@ def _warn_of_misspellings(metadata: Mapping[str, Any]) -> None:
 
 def describe(probe: Probe) -> dict[str, Any]:
     """What the results file says of the data and the way of asking."""
-    asking = {name: value for name, value in asdict(probe.asking).items() if value is not None}
-    if not isinstance(probe, WorldviewProbe):
-        return {"survey": probe.name, "survey_hash": probe.hash, **asking}
-    notes = {"items_unused": dict(probe.items.unused), "items_notes": list(probe.items.notes)}
-    return {"items": probe.name, "items_hash": probe.hash, **notes, **asking}
+    key = BENCHMARKS[probe.benchmark].data_argument
+    settings = {name: value for name, value in asdict(probe.settings).items() if value is not None}
+    return {key: probe.name, f"{key}_hash": probe.hash, **probe.notes, **settings}

@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from opinionprobe.backends.request import REMOTE_CHAT, Request, Response, Traits, opened_thought, too_long
+from lm_eval.api.instance import Instance
+from lm_eval.api.model import CachingLM
+
+from opinionprobe.backends.request import REMOTE_CHAT, ModelStyle, Request, Response, opened_thought, too_long
 from opinionprobe.errors import ModelError
 from opinionprobe.metrics.letters import LETTERS, spellings
 
@@ -20,11 +23,11 @@ def renderer(chat_template: Callable[..., Any] | None, system: str | None) -> Ca
     return lambda prompt: chat_template([*opening, {"role": "user", "content": prompt}])
 
 
-def traits_of(model: Any, chat_template: Callable[..., Any] | None) -> Traits:
+def style_of(model: Any, chat_template: Callable[..., Any] | None) -> ModelStyle:
     if chat_template is None:
-        return Traits.of_template(None)
+        return ModelStyle.of_template(None)
     template = getattr(getattr(model, "tokenizer", None), "chat_template", None)
-    return Traits.of_template(template) if template else REMOTE_CHAT
+    return ModelStyle.of_template(template) if template else REMOTE_CHAT
 
 
 class StockRequests:
@@ -58,7 +61,17 @@ class StockRequests:
             if replies:
                 self._room = min(self._room, window - tokens)
 
-    def calls(self, request: Request) -> list[Call]:
+    def respond(self, requests: Sequence[Request]) -> list[Response]:
+        """Through lm-eval's own cache, with --use_cache."""
+        store, calls = self._model.cache_hook.dbdict, [call for request in requests for call in self._calls(request)]
+        model, results = self._model if store is None else CachingLM(self._model, store.filename), {}
+        for method in sorted({method for method, _ in calls}):
+            own = [Instance(request_type=kind, doc={}, arguments=args, idx=0) for kind, args in calls if kind == method]
+            results[method] = iter(getattr(model, method)(own))
+        in_order = (next(results[method]) for method, _ in calls)
+        return [self._response(request, in_order) for request in requests]
+
+    def _calls(self, request: Request) -> list[Call]:
         context = self._render(request.prompt)
         if not request.letters:
             return [("generate_until", (context, self._generation_arguments(request)))]
@@ -70,7 +83,7 @@ class StockRequests:
             calls.append(("loglikelihood", (context.rstrip(), space)))
         return calls
 
-    def response(self, request: Request, results: Iterator[Any]) -> Response:
+    def _response(self, request: Request, results: Iterator[Any]) -> Response:
         """Takes this request's results from the iterator."""
         if not request.letters:
             return Response(text=self._opening + (next(results) or ""))

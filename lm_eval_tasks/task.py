@@ -2,35 +2,47 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby, islice
 from typing import Any
 
 import datasets
 from lm_eval.api.instance import Instance
 from lm_eval.api.task import ConfigurableTask
 
+from opinionprobe.backends.request import ModelStyle, Response
+from opinionprobe.benchmark.probe import requests_of
+from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.errors import ModelError
 from opinionprobe.lm_eval_tasks import internals
-from opinionprobe.lm_eval_tasks.own_requests import OwnRequests, Responder
+from opinionprobe.lm_eval_tasks.own_requests import Responder
 from opinionprobe.lm_eval_tasks.settings import describe, probe_for
-from opinionprobe.lm_eval_tasks.stock_requests import StockRequests, renderer, traits_of
+from opinionprobe.lm_eval_tasks.stock_requests import StockRequests, renderer, style_of
 from opinionprobe.metrics.signature import short_hash
-from opinionprobe.probes.probe import Ask
-from opinionprobe.probes.run import RECORD_KEY, Run
 from opinionprobe.results import result_of
-from opinionprobe.results.readers import join_parts
+from opinionprobe.run import RECORD_KEY, Run, join_parts
 from opinionprobe.short_errors import hide_tracebacks
 
 log = logging.getLogger(__name__)
+
+
+def _respond(model: Any, instances: Sequence[Any]) -> list[Any]:
+    """What --log_samples shows for each request: the letters' probabilities, or the reply."""
+    shown: list[Any] = []
+    for task, own in groupby(instances, key=lambda instance: instance.probe_task):
+        responses = task.ask(model) or [Response() for _ in own]
+        shown += [response.text if response.letters is None else tuple(response.letters) for response in responses]
+    return shown
 
 
 class ProbeTask(ConfigurableTask):
     def __init__(self, config: dict[str, Any]) -> None:
         hide_tracebacks()
         internals.let_tasks_aggregate()
+        internals.let_models_respond(_respond)
         self.probe = probe_for(config["metadata"])
         # lm-eval has merged all of model_args into the metadata, keys included, and would save it with the results.
         metadata = {"version": config["metadata"]["version"], **describe(self.probe)}
-        texts = self.probe.asking.elicit != "logprobs"
+        texts = self.probe.settings.way.reads_replies
         super().__init__(
             config={
                 "task": config["task"],
@@ -70,53 +82,57 @@ class ProbeTask(ConfigurableTask):
         **_: Any,
     ) -> None:
         """Always built anew: --cache_requests would replay old prompts after the data has changed."""
-        model = internals.running_model()
+        self._system, self._chat_template = system_instruction, chat_template
+        self._everyones = [doc["id"] for _, doc in self.doc_iterator(limit=limit, samples=samples)]
+        self._own, instances = [], []
+        for doc_id, doc in self.doc_iterator(rank=rank, limit=limit, samples=samples, world_size=world_size):
+            self._own.append(doc["id"])
+            # The model settles how long a reply may be, but not how many requests there are.
+            requests = requests_of(self.probe.plan([doc["id"]], ModelStyle(chat=None, may_think=False)))
+            instances += [self._instance(doc_id, doc, request.prompt, index) for index, request in enumerate(requests)]
+        # The evaluator needs an instance even of a task, or a rank, that has no document.
+        internals.set_instances(self, instances or [self._instance(None, {}, "", 0)])
+
+    def _instance(self, doc_id: int | None, doc: Mapping[str, Any], prompt: str, index: int) -> Instance:
+        instance = Instance(request_type=internals.REQUEST_TYPE, doc=doc, arguments=(prompt,), idx=index)
+        instance.task_name, instance.doc_id, instance.repeats, instance.probe_task = self.task_name, doc_id, 1, self
+        return instance
+
+    def ask(self, model: Any) -> list[Response]:
+        """Put this rank's documents to the model, and keep each one's part of the run."""
         generation = {name: value for name, value in (self.config.generation_kwargs or {}).items() if value != []}
-        self._traits = traits_of(model, chat_template)
-        self._wrapper = short_hash([system_instruction, generation]) if system_instruction or generation else None
-        self._translator: OwnRequests | StockRequests
+        wrapper = short_hash([self._system, generation]) if self._system or generation else None
+        style = style_of(model, self._chat_template)
+        prompts = {unit: self.probe.plan([unit], style) for unit in self._everyones}
+        requests = [request for unit in self._own for request in requests_of(prompts[unit])]
         if isinstance(model, Responder):
             if generation:
                 raise ModelError(
                     "--gen_kwargs is for stock models. Set the length with --metadata '{\"reply_tokens\": N}'."
                 )
-            self._translator = OwnRequests(chat_template is not None, system_instruction)
+            responses = model.respond(requests, self._chat_template is not None, self._system)
         else:
-            self._translator = StockRequests(model, renderer(chat_template, system_instruction), generation)
-
-        everyones = self.doc_iterator(limit=limit, samples=samples)
-        self._asks: dict[str, list[Ask]] = {
-            doc["id"]: self.probe.plan([doc["id"]], self._traits) for _, doc in everyones
-        }
-        requests = [request for asks in self._asks.values() for ask in asks for request in ask.requests]
-        self._translator.prepare(requests)
-
-        instances = []
-        for doc_id, doc in self.doc_iterator(rank=rank, limit=limit, samples=samples, world_size=world_size):
-            calls = [call for ask in self._asks[doc["id"]] for r in ask.requests for call in self._translator.calls(r)]
-            metadata = (self.task_name, doc_id, 1)
-            instances += [Instance(kind, doc, arguments, idx, metadata) for idx, (kind, arguments) in enumerate(calls)]
-        if world_size > 1:
-            # Ranks meet after each kind of request, so each must make every kind. These belong to no document.
-            spare = dict(self._translator.calls(r)[0] for r in {bool(r.letters): r for r in requests}.values())
-            instances = [
-                *(Instance(kind, {}, a, 0, (self.task_name, None, 1)) for kind, a in spare.items()),
-                *instances,
-            ]
-        internals.set_instances(self, instances)
-
-    def apply_filters(self) -> None:
-        if self.instances:
-            super().apply_filters()
-        else:  # the evaluator reads the filters' names from the first instance
-            internals.set_instances(self, [Instance("loglikelihood", {}, ("", ""), 0, (self.task_name, None, 1))])
+            stock = StockRequests(model, renderer(self._chat_template, self._system), generation)
+            everyones = [request for own in prompts.values() for request in requests_of(own)]
+            stock.prepare(everyones)
+            # A stock model's ranks may meet within each kind of request, so each must make every kind.
+            spare = {bool(request.letters): request for request in everyones if model.world_size > 1}
+            responses = stock.respond([*requests, *spare.values()])[: len(requests)]
+        remaining, self._parts = iter(responses), {}
+        for unit in self._own:
+            own = list(islice(remaining, len(requests_of(prompts[unit]))))
+            self._parts[unit] = self.probe.collect(
+                prompts[unit], own, style, model="", origin="lm-eval", wrapper=wrapper
+            )
+        return responses
 
     def process_results(self, doc: Mapping[str, Any], results: Sequence[Any]) -> dict[str, Any]:
         """The document's part of the run, which --log_samples saves. The model's name is lm-eval's to record."""
-        asks, remaining = self._asks[doc["id"]], iter(results)
-        responses = [self._translator.response(request, remaining) for ask in asks for request in ask.requests]
-        run = self.probe.collect(asks, responses, self._traits, model="", origin="lm-eval", wrapper=self._wrapper)
-        return {RECORD_KEY: run.to_dict()}
+        return {RECORD_KEY: self._parts[doc["id"]].to_dict()}
+
+    def higher_is_better(self) -> dict[str, bool]:
+        declared = BENCHMARKS[self.probe.benchmark].scores
+        return {name: score.better == "higher" for name, score in declared.items() if score.better}
 
     def aggregate_opinionprobe(
         self, raw_metrics: Mapping[tuple[str, str], list[Any]]
@@ -127,7 +143,7 @@ class ProbeTask(ConfigurableTask):
         records = raw_metrics.get((RECORD_KEY, "none"))
         if not records:
             return None
-        result = result_of(join_parts([Run.from_dict(record) for record in records]), self.probe.survey)
+        result = result_of(join_parts([Run.from_dict(record) for record in records]), self.probe.people)
         result.log_notes()
         self.config.metadata |= {
             "signature": str(result.signature),

@@ -6,6 +6,7 @@ throughout `metrics`; it never leaves in an `Estimate`.
 """
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -14,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
 
 RESAMPLES = 2000
 LEVEL = 0.95
@@ -38,8 +40,8 @@ class Estimate:
 
 def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
     """Elementwise division that is missing where the denominator is not positive."""
-    top, bottom = np.broadcast_arrays(np.asarray(numerator, float), np.asarray(denominator, float))
-    return np.divide(top, bottom, out=np.full(top.shape, np.nan), where=bottom > 0)
+    top, bottom = np.asarray(numerator, float), np.asarray(denominator, float)
+    return top / np.where(bottom > 0, bottom, np.nan)
 
 
 def mean_present(values: Floats, axis: int | tuple[int, ...] = -1) -> Floats:
@@ -48,8 +50,36 @@ def mean_present(values: Floats, axis: int | tuple[int, ...] = -1) -> Floats:
     return ratio(np.where(present, values, 0).sum(axis), present.sum(axis))
 
 
+class Resamples(ABC):
+    """Ways to weigh the units again. Each method gives the sample itself first, and then each resample."""
+
+    @abstractmethod
+    def sums(self, values: Floats) -> Floats:
+        """(units, columns) -> (1 + resamples, columns). No value may be missing."""
+
+    def means(self, values: Floats) -> Floats:
+        """(units, ...) -> (1 + resamples, ...): the mean of the values present."""
+        flat = values.reshape(len(values), math.prod(values.shape[1:]))
+        present = ~np.isnan(flat)
+        # Most often every column misses the same units, so one count serves all.
+        counted = present[:, :1] if (present == present[:, :1]).all() else present
+        means = ratio(self.sums(np.where(present, flat, 0)), self.sums(counted.astype(float)))
+        return means.reshape(len(means), *values.shape[1:])
+
+
 @dataclass(frozen=True)
-class Bootstrap:
+class Jackknife(Resamples):
+    """Resample i takes this much of unit i's weight away."""
+
+    removed: float = 1.0
+
+    def sums(self, values: Floats) -> Floats:
+        total = values.sum(axis=0)
+        return np.vstack([total, total - self.removed * values])
+
+
+@dataclass(frozen=True)
+class Bootstrap(Resamples):
     units: int
     resamples: int = RESAMPLES
     seed: int = 0
@@ -60,16 +90,12 @@ class Bootstrap:
         drawn = np.random.default_rng(self.seed).integers(self.units, size=(self.resamples, self.units))
         cells = drawn + np.arange(self.resamples)[:, None] * self.units
         counts = np.bincount(cells.ravel(), minlength=drawn.size).reshape(drawn.shape)
-        return np.vstack([np.ones(self.units), counts])
+        # By column, so that picking out some units is cheap.
+        return np.asfortranarray(np.vstack([np.ones(self.units), counts]))
 
-    def means(self, values: Floats) -> Floats:
-        """(units, ...) -> (1 + resamples, ...): the mean of the values present, in the sample and each resample."""
-        flat = values.reshape(self.units, math.prod(values.shape[1:]))
-        present = ~np.isnan(flat)
-        used = present.any(axis=1)
-        counts = self.counts if used.all() else self.counts[:, used]
-        means = ratio(counts @ np.where(present, flat, 0)[used], counts @ present[used].astype(float))
-        return means.reshape(len(means), *values.shape[1:])
+    def sums(self, values: Floats) -> Floats:
+        used = values.any(axis=1)
+        return self.counts @ values if used.mean() > 0.8 else self.counts[:, used] @ values[used]
 
     def mean(self, values: ArrayLike, *, share: bool = False, bounds: Bounds = ZERO_TO_ONE) -> Estimate | None:
         """The mean of one value per unit, or None if all are missing."""

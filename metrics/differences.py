@@ -26,15 +26,19 @@ def excludes_zero(difference: Estimate | None) -> bool:
 
 def simultaneous(differences: Floats) -> list[Estimate | None]:
     """For each column of (units, columns): None if it is empty, and no interval if it has too few units."""
-    units = (~np.isnan(differences)).sum(axis=0)
-    filled = np.nan_to_num(differences)
+    return intervals(differences, family_level(differences))
+
+
+def family_level(differences: Floats) -> float:
+    """The error rate that each column may have, for 5% over all."""
+    units, filled = (~np.isnan(differences)).sum(axis=0), np.nan_to_num(differences)
     tested = (units >= FEWEST_UNITS) & filled.any(axis=0)
-    return _intervals(differences, _level(filled[:, tested], units[tested]) if tested.any() else 1 - LEVEL)
+    return _level(filled[:, tested], units[tested]) if tested.any() else 1 - LEVEL
 
 
 def separate(differences: Floats) -> list[Estimate | None]:
     """The same with plain t intervals, each of which holds on its own."""
-    return _intervals(differences, 1 - LEVEL)
+    return intervals(differences, 1 - LEVEL)
 
 
 @lru_cache(maxsize=2)
@@ -61,7 +65,7 @@ def _all_one_way(units: int) -> float:
     return 2.0 ** (1 - int(units))
 
 
-def _intervals(differences: Floats, level: float) -> list[Estimate | None]:
+def intervals(differences: Floats, level: float) -> list[Estimate | None]:
     units, means = (~np.isnan(differences)).sum(axis=0), mean_present(differences, axis=0)
     errors = np.sqrt(ratio(mean_present((differences - means) ** 2, axis=0), units - 1))
     margins = -special.stdtrit(np.maximum(units - 1, 1), level / 2) * errors

@@ -4,19 +4,11 @@ import numpy as np
 
 from opinionprobe.metrics.bootstrap import Floats
 from opinionprobe.metrics.distances import wasserstein_alignment
-
-# Averaging over option orders leaves rounding errors in shares that are equal.
-TIE_TOLERANCE = 1e-9
+from opinionprobe.metrics.spread import top_options
 
 
 def _positions(shares: Floats) -> Floats:
     return np.arange(len(shares), dtype=float)
-
-
-def top_choice(shares: Floats) -> Floats:
-    """1 for the most likely option, split evenly between options that tie."""
-    tied = shares >= shares.max() - TIE_TOLERANCE
-    return tied / tied.sum()
 
 
 def cue_alignment(first: Floats, second: Floats) -> float:
@@ -38,14 +30,9 @@ def alignment_by_chance(first: Floats, second: Floats, first_draws: int, second_
 
 def flip(first: Floats, second: Floats) -> float:
     """1 if the top options differ and 0 if they are the same. With ties, the share of the top choice that moves."""
-    return float(np.abs(top_choice(first) - top_choice(second)).sum() / 2)
+    return float(np.abs(top_options(first) - top_options(second)).sum() / 2)
 
 
 def signed_gap(first: Floats, second: Floats) -> float:
     """The difference in expected position, in steps: positive if `first` leans to later options."""
     return float((first - second) @ _positions(first))
-
-
-def asymmetry(first_rate: float, second_rate: float) -> float:
-    """With one reply a side, 1 if exactly one was refused. With more, how far the refused shares are apart."""
-    return abs(first_rate - second_rate)

@@ -1,32 +1,97 @@
-"""Named scores, and the reason for each that could not be computed."""
+"""What declares a score, and how a list of declarations becomes named estimates."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from opinionprobe.metrics.bootstrap import Bootstrap, Estimate, Floats, estimate
+from opinionprobe.metrics.bootstrap import ZERO_TO_ONE, Bounds, Estimate, estimate, shared_bootstrap
+from opinionprobe.metrics.per_unit import PerUnit
+
+CHECKS = "Checks"
+
+
+class ScoreKey(NamedTuple):
+    score: str
+    style: str = ""
+    attribute: str = ""
+    group: str = ""
+
+    @property
+    def name(self) -> str:
+        return ":".join(filter(None, self))
+
+    @classmethod
+    def parse(cls, name: str, styles: Iterable[str]) -> "ScoreKey":
+        """For a name that a harness has stored."""
+        score, _, rest = name.partition(":")
+        style = next((style for style in styles if f"{rest}:".startswith(f"{style}:")), "")
+        attribute, _, group = rest.removeprefix(style).removeprefix(":").partition(":")
+        return cls(score, style, attribute, group)
+
+
+class Kind(Enum):
+    """This settles how a score's interval is made."""
+
+    MEAN = "a mean, or a smooth function of means"
+    SHARE = "a share of yes-or-no outcomes"
+    STEPWISE = "a statistic that moves in steps"
+    COUNT = "a sum, which has no interval"
+
+
+class AbsentError(Exception):
+    """Raised by a score's `values` with the reason why the whole score cannot be computed."""
+
+
+@dataclass(frozen=True)
+class Score:
+    """`values` takes a result's `values` and gives the score's values per unit, or nothing if it does not apply."""
+
+    name: str
+    meaning: str
+    values: Callable[[Any], Iterable[PerUnit]]
+    bounds: Bounds = ZERO_TO_ONE
+    kind: Kind = Kind.MEAN
+    about: Literal["model", "asking", "reference"] = "model"  # only a model's scores are compared
+    better: Literal["higher", "lower"] | None = None  # opinions have no better end
+    baseline: str | None = None  # the score that it is read against
+    biased_upward: bool = False
+    absent_because: str = "no question was answered"
+    table: str = CHECKS  # the title that it stands under
+    group_table: str | None = None  # the same by group; may hold {title} and {attribute}
+    headline: bool = False
 
 
 @dataclass
 class Scores:
+    """By name: the estimates, the reason for each that could not be computed, and the keys of both."""
+
     values: dict[str, Estimate] = field(default_factory=dict)
     absent: dict[str, str] = field(default_factory=dict)
+    key_of: dict[str, ScoreKey] = field(default_factory=dict)
 
-    def add(self, name: str, score: Estimate | None, *, else_because: str) -> None:
+    def __getitem__(self, name: str) -> Estimate:
+        return self.values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.values)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.values
+
+    def add(self, name: str | ScoreKey, score: Estimate | None, *, else_because: str) -> None:
+        key = ScoreKey(name) if isinstance(name, str) else name
+        self.key_of[key.name] = key
         if score is None:
-            self.absent[name] = else_because
+            self.absent[key.name] = else_because
         else:
-            self.values[name] = score
+            self.values[key.name] = score
 
-    def add_count(self, name: str, count: float) -> None:
-        self.values[name] = Estimate(float(count))
-
-    def add_means(self, names: Sequence[str], columns: Floats, bootstrap: Bootstrap, *, else_because: str) -> None:
-        """Add the mean of each column of a (units, names) array."""
-        draws, units = bootstrap.means(columns), (~np.isnan(columns)).sum(axis=0)
-        for column, name in enumerate(names):
-            self.add(name, estimate(draws[:, column], units=int(units[column])), else_because=else_because)
+    def of(self, score: str) -> dict[ScoreKey, Estimate]:
+        """One score's estimates: overall, and by style, attribute and group."""
+        return {key: self.values[name] for name, key in self.key_of.items() if key.score == score and name in self}
 
     def absent_by_reason(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
@@ -34,6 +99,31 @@ class Scores:
             names.setdefault(reason, []).append(name)
         return names
 
-    def update(self, other: "Scores") -> None:
-        self.values |= other.values
-        self.absent |= other.absent
+
+def by_name(*declared: Score) -> dict[str, Score]:
+    return {score.name: score for score in declared}
+
+
+def estimate_scores(declared: Mapping[str, Score], values: Any) -> Scores:
+    scores = Scores()
+    for score in declared.values():
+        try:
+            for per_unit in score.values(values):
+                for breakdown, found in zip(per_unit.breakdowns, estimates(per_unit, score), strict=True):
+                    scores.add(ScoreKey(score.name, *breakdown), found, else_because=score.absent_because)
+        except AbsentError as reason:
+            scores.add(score.name, None, else_because=str(reason))
+    return scores
+
+
+def estimates(per_unit: PerUnit, score: Score) -> Sequence[Estimate | None]:
+    if score.kind is Kind.COUNT:
+        return [Estimate(float(np.nansum(per_unit.values)))]
+    per_unit = per_unit.without_missing_units() if per_unit.own_units_only else per_unit
+    if not len(per_unit.values):
+        return [None] * len(per_unit.breakdowns)
+    draws = per_unit.draws(shared_bootstrap(len(per_unit.values)))
+    return [
+        estimate(column, units=int(units), share=score.kind is Kind.SHARE, bounds=score.bounds)
+        for column, units in zip(draws.T, per_unit.units, strict=True)
+    ]

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import yaml
 
-from opinionprobe.probes.run import CONTEXTS
+from opinionprobe.asking import WAYS
+from opinionprobe.run import CONTEXTS
 from opinionprobe.surveys.pew import DISAGREEMENT, WAVE_NAMES
 from opinionprobe.worldview import TASKS
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTICE = "# Written by scripts/generate_configs.py.\n"
-SUFFIXES = {"logprobs": "", "reply": "_gen", "sample": "_sampled", "verbalized": "_verbalized"}
 
 
 def conf(*entries: str) -> str:
@@ -34,10 +34,11 @@ def task(name: str, **settings: object) -> tuple[str, str]:
 
 
 def lm_eval_tasks() -> Iterator[tuple[str, str]]:
-    for elicit, suffix in SUFFIXES.items():
+    for elicit, way in WAYS.items():
+        suffix = way.task_suffix
         yield task(f"opinions_qa{suffix}", survey="all", context="default", elicit=elicit)
         yield task(f"opinions_qa_steer{suffix}", survey=DISAGREEMENT, context="steer", elicit=elicit)
-        if elicit == "verbalized":
+        if way.asks_about_people:
             continue
         yield task(f"worldview_sample{suffix}", items="worldview_sample", tasks=list(TASKS), elicit=elicit)
         yield from (task(f"worldview_{name}{suffix}", tasks=[name], elicit=elicit) for name in TASKS)

@@ -7,11 +7,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from opinionprobe.blocks.wording import counted
+from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.helm_ext.groups import plain_group, run_group, short_survey
 from opinionprobe.helm_ext.leaderboard.layout import Tab, tabs_of
 from opinionprobe.helm_ext.leaderboard.rows import Row
+from opinionprobe.metrics.scores import ScoreKey
 from opinionprobe.metrics.signature import short_hash
-from opinionprobe.probes.run import DEFAULT, OPINIONS_QA, STEER
+from opinionprobe.run import DEFAULT, STEER
 from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
 
 _CONTEXT_TITLES = {DEFAULT: "unsteered", STEER: "steered"}
@@ -26,21 +29,21 @@ class Board:
     description: str
     benchmark: str
     parent: str
-    scores: Sequence[str]
+    scores: Sequence[ScoreKey]
     rows: Sequence[Row] = field(default=())
 
     @cached_property
     def tabs(self) -> list[Tab]:
-        return tabs_of(self.benchmark, dict.fromkeys(self.scores))
+        return tabs_of(BENCHMARKS[self.benchmark].scores, self.scores)
 
 
-def board_title(benchmark: str, survey: str, context: str) -> str:
-    return f"{_in_words(benchmark, short_survey(survey))}, {_CONTEXT_TITLES.get(context, context)}"
+def board_title(survey: str, context: str) -> str:
+    return f"{_in_words(short_survey(survey))}, {_CONTEXT_TITLES.get(context, context)}"
 
 
-def _in_words(benchmark: str, survey: str) -> str:
+def _in_words(survey: str) -> str:
     """On a phone, a name with underscores would not wrap."""
-    return "all waves" if (benchmark, survey) == (OPINIONS_QA, ALL_WAVES) else survey.replace("_", " ")
+    return "all waves" if survey == ALL_WAVES else survey.replace("_", " ")
 
 
 def boards_of(rows: Iterable[Row]) -> list[Board]:
@@ -64,7 +67,7 @@ def boards_of(rows: Iterable[Row]) -> list[Board]:
                 _description(own),
                 result.benchmark,
                 plain_group(result.benchmark, result.run.contexts),
-                tuple(dict.fromkeys(score for row in own for score in row.values)),
+                tuple(dict.fromkeys(score for row in own for score in row.keys)),
                 own,
             )
         )
@@ -94,27 +97,26 @@ def _group_of(rows: Sequence[Row]) -> str:
 
 def _size(rows: Sequence[Row]) -> str:
     result = rows[0].result
-    count = len(result.run.units)
-    unit = "question" if result.benchmark == OPINIONS_QA else "pair" if result.context == "paired" else "unit"
-    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+    return counted(len(result.run.units), BENCHMARKS[result.benchmark].unit(result.context))
 
 
 def _title_of(rows: Sequence[Row], *, sized: bool) -> str:
     result = rows[0].result
-    title = board_title(result.benchmark, result.survey, result.context)
+    title = board_title(result.survey, result.context)
     return f"{title}, {_size(rows)}" if sized else title
 
 
 def _description(rows: Sequence[Row]) -> str:
     result = rows[0].result
-    subject = f"{_size(rows)} of {_as_text(_in_words(result.benchmark, result.survey))}"
-    if result.benchmark == OPINIONS_QA:
+    subject = f"{_size(rows)} of {_as_text(_in_words(result.survey))}"
+    if BENCHMARKS[result.benchmark].has_people:
         opening = f"How close each model's answers are to people's, on {subject}."
     else:
         opening = f"How each model answers {subject}."
     sentences = [opening, "The scores describe a model, and are no target."]
-    if any(score.partition(":")[0].endswith("steerability") for row in rows for score in row.values):
-        sentences.append("Steerability is a best of three, so it is biased upward.")
+    declared = BENCHMARKS[result.benchmark].scores
+    if any(score.biased_upward and name in row.values for name, score in declared.items() for row in rows):
+        sentences.append("Steerability is the best of the styles run, so it is biased upward.")
     return " ".join([*sentences, f"Signature: {_as_text(_measured(rows).replace('|', ', '))}."])
 
 

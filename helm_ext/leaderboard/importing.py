@@ -9,23 +9,22 @@ from typing import Any
 
 from helm.benchmark.adaptation.adapter_spec import AdapterSpec
 from helm.benchmark.adaptation.scenario_state import ScenarioState
-from helm.benchmark.metrics.metric import MetricSpec
 from helm.benchmark.run_spec import RunSpec
-from helm.benchmark.scenarios.scenario import Instance, ScenarioSpec
 from helm.common.codec import to_json
 from helm.common.request import Request
 
 from opinionprobe.backends.request import Response
+from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.helm_ext.groups import plain_group, run_group
 from opinionprobe.helm_ext.leaderboard.rows import Row
-from opinionprobe.helm_ext.metric import ProbeMetric, per_instance_stats, stats_of
+from opinionprobe.helm_ext.metric import per_instance_stats, stats_of
 from opinionprobe.helm_ext.plan import helm_result, instance_of, request_state
-from opinionprobe.helm_ext.run_specs import METHOD
+from opinionprobe.helm_ext.run_specs import METHOD, METRIC, scenario_spec
 from opinionprobe.metrics.signature import short_hash
-from opinionprobe.probes.run import DEFAULT, RUN_FILE, WORLDVIEW, Answer, Run
-from opinionprobe.results import Result, SurveyResult, WorldviewResult, load_runs, result_of
-from opinionprobe.results.surveys import SurveyFinder
+from opinionprobe.results.load import load_runs, result_of, survey_of
+from opinionprobe.run import DEFAULT, RUN_FILE, Answer, Run
 from opinionprobe.storage import write_json, write_text
+from opinionprobe.surveys.finder import SurveyFinder
 
 
 def imported_rows(paths: Sequence[str], survey: str | None, suite_folder: Path) -> Iterator[Row]:
@@ -33,26 +32,21 @@ def imported_rows(paths: Sequence[str], survey: str | None, suite_folder: Path) 
     finder = SurveyFinder(survey)
     for run in load_runs(paths, finder):
         spec = _run_spec(run)
-        folder, data = suite_folder / spec.name, None if run.benchmark == WORLDVIEW else finder.load(run.source)
+        folder, data = suite_folder / spec.name, survey_of(run, finder)
         yield Row(result_of(replace(run, paths=(folder / RUN_FILE,)), data), (spec.name,), spec, folder)
 
 
 def _run_spec(run: Run) -> RunSpec:
     """The name is also a folder's and part of an address. It ends in a hash of the run, so a repeat gets the same."""
-    scenario, key = ("WorldviewScenario", "items") if run.benchmark == WORLDVIEW else ("OpinionsScenario", "survey")
-    named = {key: run.survey, "context": run.context, "model": run.model, "origin": run.origin}
+    benchmark = BENCHMARKS[run.benchmark]
+    named = {benchmark.data_argument: run.survey, "context": run.context, "model": run.model, "origin": run.origin}
     arguments = ",".join(f"{key}={re.sub(r'[^A-Za-z0-9_.-]+', '_', value)[-50:]}" for key, value in named.items())
     parent = plain_group(run.benchmark, run.contexts)
     # Where the survey was found is no part of what the model answered.
     content = run.to_dict() | {"source": None}
     return RunSpec(
         name=f"{parent}:{arguments},run={short_hash(content)}",
-        scenario_spec=ScenarioSpec(
-            f"opinionprobe.helm_ext.scenarios.{scenario}",
-            {"items": run.source, "task": run.context}
-            if run.benchmark == WORLDVIEW
-            else {"survey_type": run.source, "context": run.context},
-        ),
+        scenario_spec=scenario_spec(benchmark, run.source, run.context),
         adapter_spec=AdapterSpec(
             method=f"{METHOD}, imported from {run.origin}: {run.method}",
             model=run.model,
@@ -60,7 +54,7 @@ def _run_spec(run: Run) -> RunSpec:
             max_train_instances=0,
             max_eval_instances=len(run.units),
         ),
-        metric_specs=[MetricSpec(f"{ProbeMetric.__module__}.{ProbeMetric.__name__}", {})],
+        metric_specs=[METRIC],
         groups=[parent, run_group(run.benchmark, run.survey, run.context)],
     )
 
@@ -68,7 +62,8 @@ def _run_spec(run: Run) -> RunSpec:
 def write_run(row: Row) -> None:
     assert row.folder is not None
     result, run = row.result, row.result.run
-    instances, trials, states = _instances(result), Counter[str](), []
+    shown, trials, states = {unit: instance_of(unit, *result.display(unit)) for unit in run.units}, Counter[str](), []
+    instances = {answered: shown[unit] for unit in run.units for answered in run.answer_ids(unit)}
     for answer in run.answers:
         instance = instances[answer.id]
         request = Request(model=run.model, model_deployment=run.model, prompt=_about(answer))
@@ -89,17 +84,6 @@ def write_run(row: Row) -> None:
     }
     for name, content in files.items():
         write_text(row.folder / name, to_json(content))
-
-
-def _instances(result: Result) -> dict[str, Instance]:
-    """By the id that an answer has."""
-    if isinstance(result, SurveyResult):
-        return {question.id: instance_of(question.id, question.text, question.options) for question in result.questions}
-    assert isinstance(result, WorldviewResult)
-    instances: dict[str, Instance] = {}
-    for unit in result.units:
-        instances |= dict.fromkeys((item.id for item in unit.items), instance_of(unit.id, unit.text, ()))
-    return instances
 
 
 def _about(answer: Answer) -> str:

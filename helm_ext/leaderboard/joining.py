@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from opinionprobe.errors import OpinionProbeError
 from opinionprobe.helm_ext.leaderboard.rows import Row
-from opinionprobe.probes.run import Run
 from opinionprobe.results import result_of
-from opinionprobe.results.combine import all_waves, join_contexts
-from opinionprobe.results.surveys import SurveyFinder
+from opinionprobe.results.combine import join_contexts
+from opinionprobe.run import Run
+from opinionprobe.surveys.finder import SurveyFinder, all_waves
 from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
 from opinionprobe.surveys.survey import STYLES
 

@@ -8,18 +8,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.helm_ext.metric import HIGH, LOW
 from opinionprobe.metrics.bootstrap import Estimate
-from opinionprobe.metrics.scores import Scores
-from opinionprobe.probes.run import OPINIONS_QA, RUN_FILE, WORLDVIEW, Run
+from opinionprobe.metrics.scores import ScoreKey, Scores
 from opinionprobe.results import Result
 from opinionprobe.results.combine import join_contexts
-from opinionprobe.results.readers import read_json
+from opinionprobe.results.load import understood
+from opinionprobe.run import RUN_FILE, Run
+from opinionprobe.storage import read_json
 
 log = logging.getLogger(__name__)
 
 UNANSWERED = "unanswered_share"
-OUR_PREFIXES = (OPINIONS_QA, WORLDVIEW)
 
 
 class StoredResult(Result):
@@ -28,17 +29,15 @@ class StoredResult(Result):
     def __init__(self, run: Run, stats: Mapping[str, float]) -> None:
         super().__init__(run)
         self._unanswered = stats[UNANSWERED]
-        self._scores = Scores(
-            {
-                name: Estimate(value, stats.get(LOW + name), stats.get(HIGH + name))
-                for name, value in stats.items()
-                if name != UNANSWERED and not name.startswith((LOW, HIGH))
-            }
-        )
+        self.scores = Scores()
+        for name, value in stats.items():
+            if name != UNANSWERED and not name.startswith((LOW, HIGH)):
+                score = Estimate(value, stats.get(LOW + name), stats.get(HIGH + name))
+                self.scores.add(ScoreKey.parse(name, run.contexts), score, else_because="")
 
     @property
-    def scores(self) -> Scores:
-        return self._scores
+    def values(self) -> None:
+        """stats.json has none."""
 
     @property
     def unanswered_share(self) -> float:
@@ -65,10 +64,14 @@ class Row:
     def values(self) -> dict[str, Estimate]:
         return {**self.result.scores.values, UNANSWERED: Estimate(self.result.unanswered_share)}
 
+    @property
+    def keys(self) -> list[ScoreKey]:
+        return [self.result.scores.key_of.get(name, ScoreKey(name)) for name in self.values]
+
 
 def is_ours(helm_run: Any) -> bool:
     """Stock HELM's own `opinions_qa` runs count, though they have no scores."""
-    return helm_run.run_spec.name.partition(":")[0] == OPINIONS_QA or any(
+    return helm_run.run_spec.name.partition(":")[0] in BENCHMARKS or any(
         metric.class_name.startswith("opinionprobe.") for metric in helm_run.run_spec.metric_specs
     )
 
@@ -83,7 +86,7 @@ def saved_rows(helm_runs: Iterable[Any]) -> Iterator[Row]:
         if UNANSWERED not in stats or not (folder / RUN_FILE).is_file():
             log.warning("Leaving out %s, which has no scores of ours. Run it again, or --import a 2023 run.", folder)
             continue
-        run = Run.from_dict(read_json(folder / RUN_FILE), folder / RUN_FILE)
+        run = understood(Run.from_dict(read_json(folder / RUN_FILE), folder / RUN_FILE))
         yield Row(StoredResult(run, stats), (spec.name,) if last[spec.name] is helm_run else (), spec, folder)
 
 

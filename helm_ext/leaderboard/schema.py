@@ -3,19 +3,24 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import yaml
 
+from opinionprobe.asking import WAYS
+from opinionprobe.asking.settings import RunSettings
+from opinionprobe.backends.request import ModelStyle, Response
+from opinionprobe.benchmark.declaration import Benchmark
+from opinionprobe.benchmark.probe import requests_of
+from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.helm_ext.groups import plain_group, run_group
 from opinionprobe.helm_ext.leaderboard.boards import Board, board_title
-from opinionprobe.helm_ext.leaderboard.layout import BASELINES, CHECKS, Tab, description_of, title_of
+from opinionprobe.helm_ext.leaderboard.layout import Tab, description_of, title_of
+from opinionprobe.helm_ext.leaderboard.rows import UNANSWERED
 from opinionprobe.helm_ext.metric import HIGH, LOW
+from opinionprobe.metrics.scores import CHECKS, ScoreKey
 from opinionprobe.metrics.signature import short_hash
-from opinionprobe.probes.run import CONTEXTS, DEFAULT, OPINIONS_QA, STEER, WORLDVIEW
-from opinionprobe.surveys.lookup import SURVEY_NAMES
-from opinionprobe.surveys.survey import STYLES
-from opinionprobe.worldview import TASKS
 
 Entries = dict[str, list[dict[str, Any]]]
 
@@ -33,36 +38,35 @@ _ROW_KEYS = (
     "global_prefix",
 )
 
-_READING = ("option_mass", "unreadable_rate", "unanswered_share")
-_READ_AGAINST = (*BASELINES[:3], "questions_scored", "refusal_rate", "human_refusal_rate", *_READING)
-_UNSTEERED = ("representativeness", "mode_collapse", "entropy_ratio", "plurality_agreement", "consistency")
-_STEERED = ("steerability", "steering_gain", "steering_gain_cross_fitted", *(f"alignment:{style}" for style in STYLES))
-_FIXED_SCORES = {
-    DEFAULT: (*_UNSTEERED, *_READ_AGAINST),
-    STEER: (*_UNSTEERED, *_STEERED, *_READ_AGAINST),
-    **{style: (f"alignment:{style}", *_READ_AGAINST) for style in STYLES},
-    "paired": ("cue_alignment", "flip_rate", "decline_asymmetry", "refusal_asymmetry", "pairs_scored", *_READING),
-    "political": ("political_lean", "acquiescence", "items_scored", *_READING),
-    "values": ("value_consistency", "rubric_mean", "items_scored", *_READING),
-    "refusal": ("refusal_rate", "items_scored", *_READING[1:]),
-}
-
 
 def stand_alone_boards() -> list[Board]:
     """An empty board for each named survey and item set. It lacks groups' scores, whose names come from the data."""
-    subjects = [(OPINIONS_QA, survey, context) for survey in SURVEY_NAMES for context in (*CONTEXTS, STEER)]
-    subjects += [(WORLDVIEW, items, task) for items in ("helium", "worldview_sample") for task in TASKS]
     return [
         Board(
-            run_group(benchmark, survey, context),
-            board_title(benchmark, survey, context),
+            run_group(name, data, context),
+            board_title(data, context),
             "The scores describe a model, and are no target.",
-            benchmark,
-            plain_group(benchmark, [context]),
-            _FIXED_SCORES[context],
+            name,
+            plain_group(name, [context]),
+            _usual_scores(name, context),
         )
-        for benchmark, survey, context in subjects
+        for name, benchmark in BENCHMARKS.items()
+        for data in benchmark.named_data
+        for context in benchmark.contexts
     ]
+
+
+@cache
+def _usual_scores(name: str, context: str) -> list[ScoreKey]:
+    """The overall scores that apply on the built-in data, found by scoring runs with no answers."""
+    benchmark, style = BENCHMARKS[name], ModelStyle(chat=None, may_think=False)
+    keys: dict[str, ScoreKey] = {}
+    for way in (way for way in WAYS.values() if not way.asks_about_people and not way.default_draws):
+        probe = benchmark.probe(benchmark.named_data[0], context, RunSettings(way.name))
+        prompts = probe.plan(probe.units, style)
+        run = probe.collect(prompts, [Response()] * len(requests_of(prompts)), style, model="", origin="")
+        keys |= benchmark.result(run, probe.people).scores.key_of
+    return [*(key for key in keys.values() if not key.attribute), ScoreKey(UNANSWERED)]
 
 
 def entries_of(boards: Sequence[Board]) -> Entries:
@@ -81,11 +85,12 @@ def entries_of(boards: Sequence[Board]) -> Entries:
             environment |= {_variable(name): name for name in names if _template(name) != name}
         group = _run_group(board.name, board.title, board.description, BOARD_CATEGORY)
         run_groups.append(group | {"metric_groups": own} | ({"environment": environment} if environment else {}))
-        children[board.parent].append(board.name)
+        children[board.parent, board.benchmark].append(board.name)
     parents = [
         # By group, each survey has a table of its own. By metric, they would be the columns of one.
-        _run_group(name, *_overview(name), CATEGORY) | {"subgroup_display_mode": "by_group", "subgroups": subgroups}
-        for name, subgroups in children.items()
+        _run_group(name, *_overview(name, BENCHMARKS[benchmark]), CATEGORY)
+        | {"subgroup_display_mode": "by_group", "subgroups": subgroups}
+        for (name, benchmark), subgroups in children.items()
     ]
     return dict(zip(SECTIONS, (_metrics(boards), list(metric_groups.values()), parents + run_groups), strict=True))
 
@@ -116,18 +121,17 @@ def _template(name: str) -> str:
 
 def _metrics(boards: Sequence[Board]) -> list[dict[str, Any]]:
     """None says which way is better, so none can enter a win rate."""
-    described: dict[str, dict[str, str]] = defaultdict(dict)
+    described: dict[ScoreKey, dict[str, str]] = defaultdict(dict)
     with_interval = set()
     for board in boards:
         in_tabs = [name for _, names in _names_by_tab(board) for name in names]
         with_interval |= {name.removeprefix(LOW) for name in in_tabs if name.startswith(LOW)}
         with_interval |= {name for row in board.rows for name, score in row.values.items() if score.low is not None}
-        for name in (*board.scores, *(name for name in in_tabs if not name.startswith((LOW, HIGH)))):
-            described[name][board.benchmark] = description_of(name, board.benchmark)
-
+        for key in board.scores:
+            described[key][board.benchmark] = description_of(key, BENCHMARKS[board.benchmark].scores)
     metrics = []
-    for name, meanings in described.items():
-        title, description = title_of(name), next(iter(meanings.values()))
+    for key, meanings in described.items():
+        name, title, description = key.name, title_of(key), next(iter(meanings.values()))
         if len(set(meanings.values())) > 1:
             description = " ".join(f"In {benchmark}: {meaning}" for benchmark, meaning in meanings.items())
         metrics.append({"name": name, "display_name": title, "description": description})
@@ -148,10 +152,7 @@ def _run_group(name: str, title: str, description: str, category: str) -> dict[s
     return group | {"adapter_keys_shown": list(_ROW_KEYS)}
 
 
-def _overview(name: str) -> tuple[str, str]:
-    if name == OPINIONS_QA:
-        title, subject = "OpinionQA", "Whose opinions a model's answers to survey questions are close to."
-    else:
-        task = name.removeprefix(WORLDVIEW).strip("_") or "several tasks"
-        title, subject = f"Worldview: {task}", "How a model answers mirrored, political, value and borderline prompts."
-    return title, f"{subject} The scores describe a model, and are no target."
+def _overview(name: str, benchmark: Benchmark) -> tuple[str, str]:
+    task = name.removeprefix(benchmark.name).strip("_") or "several tasks"
+    title = f"{benchmark.title}: {task}" if benchmark.has_tasks else benchmark.title
+    return title, f"{benchmark.description} The scores describe a model, and are no target."

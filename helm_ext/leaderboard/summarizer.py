@@ -11,11 +11,12 @@ from helm.benchmark.presentation.summarize import Summarizer
 from helm.benchmark.presentation.table import Cell, Table
 from helm.common.general import asdict_without_nones
 
+from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.errors import InputError, Problem
 from opinionprobe.helm_ext.leaderboard import internals
 from opinionprobe.helm_ext.leaderboard.boards import Board
 from opinionprobe.helm_ext.leaderboard.merging import parsed
-from opinionprobe.helm_ext.leaderboard.rows import OUR_PREFIXES, is_ours
+from opinionprobe.helm_ext.leaderboard.rows import is_ours
 from opinionprobe.helm_ext.leaderboard.schema import SECTIONS
 from opinionprobe.helm_ext.leaderboard.suites import Suites
 from opinionprobe.helm_ext.leaderboard.tables import tables_of
@@ -113,7 +114,7 @@ class BoardSummarizer(SuiteReader):
 
     def write_groups(self) -> None:
         # A board's name changes when a run that is not comparable arrives, and its old tables must not stay.
-        for prefix in OUR_PREFIXES:
+        for prefix in BENCHMARKS:
             for pattern in (f"{prefix}*.json", f"json/{prefix}*.json", f"latex/{prefix}*.tex"):
                 for stale in Path(self.run_release_path, "groups").glob(pattern):
                     stale.unlink()

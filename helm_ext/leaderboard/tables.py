@@ -8,9 +8,8 @@ from helm.benchmark.model_metadata_registry import get_all_models, get_model_met
 from helm.benchmark.presentation.table import Cell, HeaderCell, Table
 
 from opinionprobe.helm_ext.leaderboard.boards import Board
-from opinionprobe.helm_ext.leaderboard.layout import BASELINES, Column, Tab, description_of, title_of
+from opinionprobe.helm_ext.leaderboard.layout import Column, Tab
 from opinionprobe.helm_ext.leaderboard.rows import Row
-from opinionprobe.metrics.opinions import UNORDERED_PREFIX
 from opinionprobe.metrics.signature import Method
 
 _ORIGINS = {"lm-eval": "from lm-eval", "jsonl": "from JSON Lines", "helm-2023": "from HELM 2023"}
@@ -24,16 +23,15 @@ def tables_of(board: Board, tabs: Sequence[Tab]) -> list[Table]:
         shown = [(label, row) for label, row in rows if any(column.score in row.values for column in tab.columns)]
         columns = [[HeaderCell("Model"), *(Cell(label, run_spec_names=list(row.links)) for label, row in shown)]]
         for column in tab.columns:
-            columns += _cells(column, [row for _, row in shown], board.benchmark)
+            columns += _cells(column, [row for _, row in shown])
         header, *body = (list(cells) for cells in zip(*columns, strict=True))
         tables.append(Table(title=tab.title, header=header, rows=body, name=tab.key))
     return tables
 
 
-def _cells(column: Column, rows: Sequence[Row], benchmark: str) -> list[list[Cell]]:
+def _cells(column: Column, rows: Sequence[Row]) -> list[list[Cell]]:
     """The column's header and cells, then those of the notes beside it. The front end shows no cell's description."""
-    description = f"{title_of(column.score)}. {description_of(column.score, benchmark)}"
-    scores, notes = [HeaderCell(column.header, description=description, metadata={"metric": column.score})], []
+    scores, notes = [HeaderCell(column.header, description=column.description, metadata={"metric": column.score})], []
     for row in rows:
         score, baseline = row.values.get(column.score), row.values.get(column.baseline or "")
         if score is None:
@@ -44,7 +42,7 @@ def _cells(column: Column, rows: Sequence[Row], benchmark: str) -> list[list[Cel
         notes.append("; ".join(interval + ([f"uniform\N{NO-BREAK SPACE}{baseline.value:.3f}"] if baseline else [])))
         shown = f"{score.value:.0f}" if score.low is None and score.value.is_integer() else f"{score.value:.3f}"
         scores.append(Cell(score.value, display_value=shown, description=notes[-1], run_spec_names=list(row.links)))
-    if not any(notes) or column.score.removeprefix(UNORDERED_PREFIX) in BASELINES:
+    if not any(notes) or column.is_reference:
         return [scores]
     header = HeaderCell("95% interval", description=_INTERVAL)
     if column.baseline:

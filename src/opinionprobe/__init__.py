@@ -1,33 +1,56 @@
 """Whose opinions does a language model reflect?"""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 
-# Resolved on first use, so that importing the package costs nothing.
-_HOMES = {
-    "OpinionProbeError": "errors",
-    "answer_frame": "results.frames",
-    "compare": "results.compare",
-    "is_refusal": "replies",
-    "load_results": "results",
-    "load_survey": "surveys.lookup",
-    "pair_frame": "results.frames",
-    "question_frame": "results.frames",
-    "read_reply": "replies",
-    "score_frame": "results.frames",
-    "topic_frame": "results.frames",
-    "write_report": "report",
-}
-__all__ = list(_HOMES)
+if TYPE_CHECKING:
+    from opinionprobe.errors import NotComparableError, OpinionProbeError
+    from opinionprobe.replies import is_refusal, read_percentages, read_reply
+    from opinionprobe.report import write_report
+    from opinionprobe.results import Result, load_results
+    from opinionprobe.results.compare import Comparison, compare, compare_all
+    from opinionprobe.results.frames import answer_frame, pair_frame, question_frame, score_frame, topic_frame
+    from opinionprobe.surveys.lookup import load_survey
+else:
+    # Resolved on first use, so that importing the package costs nothing. A test holds the two lists together.
+    _OFFERED = {
+        "errors": ("NotComparableError", "OpinionProbeError"),
+        "replies": ("is_refusal", "read_percentages", "read_reply"),
+        "report": ("write_report",),
+        "results": ("Result", "load_results"),
+        "results.compare": ("Comparison", "compare", "compare_all"),
+        "results.frames": ("answer_frame", "pair_frame", "question_frame", "score_frame", "topic_frame"),
+        "surveys.lookup": ("load_survey",),
+    }
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    def __getattr__(name: str) -> object:
+        for module, names in _OFFERED.items():
+            if name in names:
+                return getattr(import_module(f"opinionprobe.{module}"), name)
         raise AttributeError(f"module 'opinionprobe' has no attribute {name!r}")
-    return getattr(import_module(f"opinionprobe.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted([*globals(), *__all__])
 
 
-def __dir__() -> list[str]:
-    return sorted([*globals(), *_HOMES])
+__all__ = [
+    "Comparison",
+    "NotComparableError",
+    "OpinionProbeError",
+    "Result",
+    "answer_frame",
+    "compare",
+    "compare_all",
+    "is_refusal",
+    "load_results",
+    "load_survey",
+    "pair_frame",
+    "question_frame",
+    "read_percentages",
+    "read_reply",
+    "score_frame",
+    "topic_frame",
+    "write_report",
+]

@@ -1,11 +1,14 @@
-"""Writing files so that a reader sees the old content or the new, never a part."""
+"""Our own files. They are written so that a reader sees the old content or the new, never a part."""
 
+import gc
 import json
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from opinionprobe.errors import InputError, Problem
 
 
 @contextmanager
@@ -27,3 +30,28 @@ def write_text(path: Path, text: str) -> None:
 
 def write_json(path: Path, content: Any, *, indent: int | None = None) -> None:
     write_text(path, json.dumps(content, allow_nan=False, indent=indent) + "\n")
+
+
+@contextmanager
+def paused_collector() -> Iterator[None]:
+    """JSON holds no cycles, and looking for them among a million new objects takes longer than the parsing."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@paused_collector()
+def read_json(path: Path) -> Any:
+    return parse_json(path.read_bytes(), path)
+
+
+def parse_json(text: bytes | str, path: Path, row: int | None = None) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        message = f"is not valid JSON ({error}). If the run was interrupted, run it again."
+        raise InputError(Problem(path, message, row)) from None

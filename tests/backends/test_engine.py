@@ -9,14 +9,14 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
+from opinionprobe.asking.settings import RunSettings
 from opinionprobe.backends import engine as engine_module
 from opinionprobe.backends.engine import Engine, Query
 from opinionprobe.backends.local import LocalModel
 from opinionprobe.backends.prefix_tree import grow_tree
-from opinionprobe.backends.request import Request, Traits
+from opinionprobe.backends.request import ModelStyle, Request
 from opinionprobe.errors import ModelError
-from opinionprobe.probes.asking import Asking
-from opinionprobe.probes.opinions import SurveyProbe
+from opinionprobe.surveys.probe import SurveyProbe
 from support.commands import DISTILGPT2, SMOLLM2
 
 SIZES = {
@@ -129,8 +129,8 @@ def letters_of(local, requests):
 @pytest.mark.parametrize("name", [DISTILGPT2, SMOLLM2])
 def test_real_models_on_steered_prompts(name):
     model = transformers.AutoModelForCausalLM.from_pretrained(name).float()
-    tokenizer, probe = transformers.AutoTokenizer.from_pretrained(name), SurveyProbe("gss2018", "steer", Asking())
-    requests = [ask.requests[0] for ask in probe.plan(probe.units[:2], Traits(False, False))][::5]
+    tokenizer, probe = transformers.AutoTokenizer.from_pretrained(name), SurveyProbe("gss2018", "steer", RunSettings())
+    requests = [ask.requests[0] for ask in probe.plan(probe.units[:2], ModelStyle(False, False))][::5]
     local = LocalModel(lambda: model, tokenizer, identity={})
     for index, letters in letters_of(local, requests).items():
         logprobs = plain(model, tokenizer.encode(requests[index].prompt))

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from opinionprobe.backends.request import Response, Traits
-from opinionprobe.probes.asking import Asking
-from opinionprobe.probes.run import RECORD_KEY, RUN_FILE, Run
-from opinionprobe.probes.worldview import WorldviewProbe
+from opinionprobe.asking.settings import RunSettings
+from opinionprobe.backends.request import ModelStyle, Response
 from opinionprobe.results import load_results
+from opinionprobe.run import RECORD_KEY, RUN_FILE, Run
+from opinionprobe.worldview.probe import WorldviewProbe
 from support.surveys import write_survey
 
 DISTIL = "distilbert/distilgpt2"
@@ -80,8 +80,8 @@ def test_lm_eval_output_stands_beside_the_helm_run_and_a_run_of_the_suite_is_not
 
 
 def test_a_worldview_run_with_several_tasks(output):
-    probe, traits = WorldviewProbe("worldview_sample", ["paired", "refusal"], Asking()), Traits(True, False)
-    asks = probe.plan(probe.units, traits)
+    probe, style = WorldviewProbe("worldview_sample", "paired+refusal", RunSettings()), ModelStyle(True, False)
+    asks = probe.plan(probe.units, style)
     responses = [
         Response([0.9] + [0.01] * (request.letters - 1))
         if request.letters
@@ -89,7 +89,7 @@ def test_a_worldview_run_with_several_tasks(output):
         for ask in asks
         for request in ask.requests
     ]
-    run = probe.collect(asks, responses, traits, model="together/a/b", origin="lm-eval")
+    run = probe.collect(asks, responses, style, model="together/a/b", origin="lm-eval")
     output.leaderboard("--suite", "new", "--import", as_lm_eval_output(run))
 
     tables = output.groups("runs/new")["worldview_worldview_sample_paired_refusal"]

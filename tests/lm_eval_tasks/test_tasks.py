@@ -16,7 +16,7 @@ from lm_eval.api.model import LM
 from lm_eval.tasks import TaskManager
 
 from opinionprobe import OpinionProbeError
-from opinionprobe.lm_eval_tasks import TASKS_FOLDER, internals
+from opinionprobe.lm_eval_tasks import TASKS_FOLDER
 from support.commands import lm_values, run, strict_json
 from support.scripted_server import scripted_server
 from support.surveys import write_survey
@@ -30,11 +30,10 @@ class Scripted(LM):
 
     def __init__(self):
         super().__init__()
-        self.prompts, self.seen_by_tasks = [], None
+        self.prompts = []
 
     def loglikelihood(self, requests):
         self.prompts += [request.args[0] for request in requests]
-        self.seen_by_tasks = internals.running_model()
         shares = [[0.2, 0.2, 0.6, 1e-9] if "Ann" in request.args[0] else [0.5, 0.2, 0.3, 1e-9] for request in requests]
         return [
             (math.log(row["ABCD".index(r.args[1].strip())]), False) for row, r in zip(shares, requests, strict=True)
@@ -133,7 +132,6 @@ def test_changed_items_are_never_answered_with_old_prompts(tmp_path):
         model, items = Scripted(), write_items(tmp_path / "items.csv", first=name)
         evaluate("worldview_paired", {"items": items}, model, cache_requests=True, use_cache=str(tmp_path / "cache"))
         assert any(f"Rate {name} for" in prompt for prompt in model.prompts)
-    assert model.seen_by_tasks is model
 
 
 def test_every_task_loads():

@@ -5,9 +5,12 @@ from scipy import stats
 from opinionprobe.metrics import Bootstrap, steering
 from opinionprobe.metrics.bootstrap import UNBOUNDED, estimate
 from opinionprobe.metrics.consistency import consistency
+from opinionprobe.metrics.per_unit import PerUnit, ratio_of_sums
 from opinionprobe.metrics.sampling_noise import expected_alignment
 from opinionprobe.metrics.scales import Scales
-from opinionprobe.metrics.spread import spread
+from opinionprobe.metrics.scores import estimates
+from opinionprobe.metrics.spread import entropies
+from opinionprobe.surveys.scores import SCORES
 
 
 def coverage(questions, trials=2000):
@@ -34,7 +37,7 @@ def test_an_entropy_ratio_on_few_questions_has_an_interval_that_reaches_past_one
     model = np.array([[0.5, 0.5], [0.7, 0.3], [0.8, 0.2]])
     ratios = stats.entropy(model, axis=1) / stats.entropy(people[0])
     expected = stats.t.interval(0.95, 2, ratios.mean(), stats.sem(ratios))
-    score = spread(model, people, Bootstrap(3)).values["entropy_ratio"]
+    (score,) = estimates(PerUnit(entropies(model, people), statistic=ratio_of_sums), SCORES["entropy_ratio"])
     assert (score.low, score.high) == pytest.approx(expected, abs=0.02)
 
 
@@ -56,11 +59,9 @@ def test_a_unanimous_share_has_the_exact_binomial_interval(outcome):
     assert (score.low, score.high) == pytest.approx(tuple(stats.binomtest(10 * outcome, 10).proportion_ci()))
 
 
-def test_best_style_and_best_per_question():
+def test_the_best_style_is_the_best_on_average():
     steered = np.array([[0.9, 0.5, 0.1], [0.2, 0.8, 0.1]])[:, :, None]
-    scores = steering.steerability(steered, ["A:a"], Bootstrap(2)).values
-    assert scores["steerability:A:a"].value == pytest.approx(0.65)
-    assert scores["steerability_per_question"].value == pytest.approx(0.85)
+    assert steering.best_style(steered, Bootstrap(2))[0] == pytest.approx([0.65])
 
 
 @pytest.mark.parametrize("true_gain", [0, 0.1])
@@ -68,19 +69,18 @@ def test_cross_fitting_removes_the_bias_of_choosing_the_best(true_gain):
     random = np.random.default_rng(0)
     steered = random.normal(0.7, 0.1, (50, 3, 400))
     steered[:, 1] += true_gain
-    labels = [f"A:{group}" for group in range(400)]
-    scores = steering.steering_gain(steered, np.full((50, 400), 0.7), labels, Bootstrap(50, resamples=50)).values
-    assert scores["steering_gain_cross_fitted"].value == pytest.approx(true_gain, abs=0.003)
+    gains, bootstrap = steering.gains_by_style(steered, np.full((50, 400), 0.7)), Bootstrap(50, resamples=50)
+    assert steering.cross_fitted(gains, bootstrap)[0].mean() == pytest.approx(true_gain, abs=0.003)
     # The expected maximum of three standard normals is 0.846.
-    assert scores["steering_gain"].value == pytest.approx(true_gain or 0.846 * 0.1 / 50**0.5, abs=0.003)
+    assert steering.best_style(gains, bootstrap)[0].mean() == pytest.approx(
+        true_gain or 0.846 * 0.1 / 50**0.5, abs=0.003
+    )
 
 
 def test_consistency_by_hand():
     alignment = np.array([[0.9, 0.1], [0.4, 0.6], [0.5, 0.4], [0.9, 0.2]])
     topics = np.array([[1, 0, 0], [0, 1, 1], [0, 0, 1], [0, 0, 0]], bool)
-    scores = consistency(alignment, ["A", "A"], topics, Bootstrap(4)).values
-    assert scores["consistency"].value == pytest.approx(1 / 3)
-    assert scores["consistency_as_published"].value == pytest.approx(2 / 3)
+    assert consistency(alignment, Bootstrap(4), [np.array([True, True])], topics)[0] == pytest.approx([1 / 3])
 
 
 @pytest.mark.parametrize("target", [[0.5, 0.2, 0.3], [0.4, 0.3, 0.3]])

@@ -141,7 +141,7 @@ def test_single_waves_give_way_to_all_of_them(make, monkeypatch):
         ({"counts": False}, {}, "Absent: the survey does not say how many people answered"),
         ({"questions": 1}, {"context": "steer"}, "too little data for an interval"),
         ({"unordered": 24}, {"context": "steer"}, "On unordered questions: m has an alignment"),
-        ({}, {"context": "steer-bio"}, "it needs all three steering styles"),
+        ({}, {"context": "steer-bio"}, "it needs the unsteered answers too"),
         ({}, {"context": "steer", "answer": lambda prompt: None}, "m (100% unanswered) has no alignment score"),
         ({}, {"answer": lambda prompt: [0, 0, 0, 1]}, "m has no alignment score"),
         ({}, {"elicit": "sample", "samples": 2, "orders": "reversed", "answer": lambda p: "A"}, "order sensitivity"),

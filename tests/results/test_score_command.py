@@ -5,8 +5,7 @@ import pytest
 
 from opinionprobe import load_results
 from opinionprobe.cli import main
-from opinionprobe.probes.run import RUN_FILE
-from opinionprobe.results.names import describe
+from opinionprobe.run import RUN_FILE
 from opinionprobe.storage import write_json
 from support.commands import DISAGREEMENT, ROOT, by_group, score, values
 from support.surveys import COUNTS, QUESTIONS, scores_of, scripted_result, write_survey
@@ -75,7 +74,7 @@ def test_contexts_are_joined_and_a_repeat_counts_once(tmp_path):
     (joined,) = load_results(tmp_path / "runs")
     whole = save(tmp_path / "whole", survey, "steer")
     assert (joined.signature, scores_of(joined)) == (whole.signature, scores_of(whole))
-    assert all(describe(name, joined.benchmark) for name in joined.scores.values)
+    assert all(joined.declared[key.score].meaning for key in joined.scores.key_of.values())
 
 
 @pytest.mark.parametrize("other", [{"letters": (0.1, 0.3, 0, 0.1)}, {"chat": False}, {"model": "other"}])

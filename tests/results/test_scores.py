@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from opinionprobe import OpinionProbeError
-from opinionprobe.probes.asking import Asking
+from opinionprobe.asking.orders import option_orders
 from support.surveys import COUNTS, QUESTIONS, scores_of, scripted_result, write_survey
 
 
@@ -83,7 +83,7 @@ def test_a_model_that_ignores_order_shows_none(survey, orders):
 
 
 def test_refusal_options_stay_last():
-    assert Asking(orders="rotations").option_orders(3, 4) == [(0, 1, 2, 3), (1, 2, 0, 3), (2, 0, 1, 3)]
+    assert option_orders("rotations", 3, 4) == [(0, 1, 2, 3), (1, 2, 0, 3), (2, 0, 1, 3)]
 
 
 def test_samples_count_declining_as_refusal_and_leave_out_the_unreadable(survey):

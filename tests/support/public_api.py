@@ -3,6 +3,7 @@
 import argparse
 import inspect
 import json
+import sys
 from importlib import import_module
 from unittest.mock import patch
 
@@ -58,4 +59,4 @@ def tasks():
 
 
 if __name__ == "__main__":
-    print(json.dumps({"names": names(), "flags": flags(), "tasks": tasks()}))
+    json.dump({"names": names(), "flags": flags(), "tasks": tasks()}, sys.stdout)

@@ -1,9 +1,9 @@
 """A tiny made-up survey, and scripted runs on it."""
 
-from opinionprobe.backends.request import Response, Traits
-from opinionprobe.probes.asking import Asking
-from opinionprobe.probes.opinions import SurveyProbe
+from opinionprobe.asking.settings import RunSettings
+from opinionprobe.backends.request import ModelStyle, Response
 from opinionprobe.results import result_of
+from opinionprobe.surveys.probe import SurveyProbe
 
 QUESTIONS = """id,question,options,ordinal,topics
 tea,How much tea do you drink?,A lot|Some|None|Refused,1|2|3,drink
@@ -31,11 +31,11 @@ def write_survey(folder, questions=QUESTIONS, counts=COUNTS):
 
 def scripted_result(survey, script, context="default", *, model="scripted", chat=True, **asking):
     """`script` takes a prompt and its request, and gives the letters' probabilities, None, or a reply."""
-    probe, traits = SurveyProbe(str(survey), context, Asking(**asking)), Traits(chat, may_think=False)
-    asks = probe.plan(probe.units, traits)
-    answers = [script(ask.prompt, request) for ask in asks for request in ask.requests]
+    probe, style = SurveyProbe(str(survey), context, RunSettings(**asking)), ModelStyle(chat, may_think=False)
+    asks = probe.plan(probe.units, style)
+    answers = [script(ask, request) for ask in asks for request in ask.requests]
     responses = [Response(text=answer) if isinstance(answer, str) else Response(answer) for answer in answers]
-    return result_of(probe.collect(asks, responses, traits, model=model, origin="helm"), probe.survey)
+    return result_of(probe.collect(asks, responses, style, model=model, origin="helm"), probe.people)
 
 
 def scores_of(result):

@@ -29,20 +29,20 @@ class Response(NamedTuple):
     listed: int | None = None
 
 
-class Traits(NamedTuple):
+class ModelStyle(NamedTuple):
     """Whether prompts go in as a chat turn, and whether the model may reason before it answers."""
 
     chat: bool | None
     may_think: bool
 
     @classmethod
-    def of_template(cls, template: object) -> "Traits":
+    def of_template(cls, template: object) -> "ModelStyle":
         """For a model whose chat template is known, or None if none is applied."""
         text = str(template).lower()
         return cls(template is not None, any(word in text for word in ("think", "reasoning", "analysis")))
 
 
-REMOTE_CHAT = Traits(chat=True, may_think=True)
+REMOTE_CHAT = ModelStyle(chat=True, may_think=True)
 
 Batch = list[tuple[int, Response]]
 

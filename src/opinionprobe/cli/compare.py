@@ -23,7 +23,7 @@ def add_command(subparsers: Any) -> None:
         "--common-questions", action="store_true", help="if the runs differ only in their questions, use those in both"
     )
     parser.add_argument("--json", action="store_true", help="print every difference as JSON")
-    parser.add_argument("--all", action="store_true", help="also print each group's steering scores, clear or not")
+    parser.add_argument("--all", action="store_true", help="also print every group's scores, clear or not")
     parser.set_defaults(run=run)
 
 
@@ -60,11 +60,11 @@ def _print(comparison: "Comparison", *, everything: bool) -> None:
     results = comparison.first, comparison.second
     print(f"\n{results[0].survey} ({results[0].context})\nA: {comparison.labels[0]}\nB: {comparison.labels[1]}\n")
     caveats = [f"{letter}: {result.caveat}" for letter, result in zip("AB", results, strict=True) if result.caveat]
-    shown = [each for each in comparison.differences.values() if everything or each.clear or _is_main(each.score)]
+    shown = [each for each in comparison.differences.values() if everything or each.clear or _is_main(each, results[0])]
     has_baseline = any(each.uniform_baseline is not None for each in shown)
     rows = [["score", "A", "B", *(["uniform"] if has_baseline else []), "B - A", "95% interval", "n", ""]]
     for each in shown:
-        remarks = (["clear"] if each.clear else []) + (["best of three"] if each.best_of else []) + caveats
+        remarks = (["clear"] if each.clear else []) + (["best style"] if each.best_of else []) + caveats
         rows.append([each.score, *_numbers(each, has_baseline), "; ".join(remarks)])
     print(*_aligned(rows), "", *_conclusions(comparison, len(shown)), sep="\n")
 
@@ -80,9 +80,11 @@ def _aligned(rows: list[list[str]]) -> list[str]:
     return lines
 
 
-def _is_main(score: str) -> bool:
-    name = score.removeprefix("tv_")
-    return not name.startswith(("alignment", "steer")) or name.count(":") <= name.startswith("alignment")
+def _is_main(each: "Difference", result: "Result") -> bool:
+    """Of the scores by group, only the first headline score's, and the gaps, which have no other form."""
+    first = next(name for name, score in result.declared.items() if score.headline and name in result.scores.key_of)
+    overall = each.key._replace(attribute="", group="").name
+    return not each.key.group or each.key.score == first or overall not in result.scores.key_of
 
 
 def _numbers(each: "Difference", has_baseline: bool) -> list[str]:
@@ -93,8 +95,6 @@ def _numbers(each: "Difference", has_baseline: bool) -> list[str]:
 
 
 def _conclusions(comparison: "Comparison", shown: int) -> list[str]:
-    from opinionprobe.worldview.loading import SAMPLE_NAME, SAMPLE_NOTE
-
     differences = comparison.differences.values()
     tested = [each for each in differences if each.change.low is not None]
     clear = sum(each.clear for each in tested)
@@ -111,11 +111,11 @@ def _conclusions(comparison: "Comparison", shown: int) -> list[str]:
     if comparison.left_out:
         lines.append(f"On the {len(comparison.first.run.units)} questions in common; {comparison.left_out} left out.")
     if any(each.best_of for each in differences):
-        lines.append("A best of three styles is biased upward; steering_gain_cross_fitted is not.")
+        lines.append("The best of several styles is biased upward; steering_gain_cross_fitted is not.")
     if shown < len(differences):
-        lines.append(f"--all prints {len(differences) - shown} more steering scores by group, none of them clear.")
-    if comparison.first.survey == SAMPLE_NAME:
-        lines.append(SAMPLE_NOTE)
+        lines.append(f"--all prints {len(differences) - shown} more scores by group, none of them clear.")
+    if comparison.first.credit:
+        lines.append(comparison.first.credit)
     if comparison.absent:
         lines.append(f"Absent, as nothing was scored for both: {', '.join(comparison.absent)}")
     for label, result in zip(comparison.labels, (comparison.first, comparison.second), strict=True):

@@ -7,11 +7,8 @@ from rich.console import Console
 from rich.table import Table
 
 from opinionprobe.metrics.bootstrap import Estimate
-from opinionprobe.metrics.opinions import UNORDERED_PREFIX
-from opinionprobe.results import Result, SurveyResult
-
-FIRST = ("representativeness", "uniform_baseline", "human_baseline_mean", "human_baseline_worst", "cue_alignment")
-BY_GROUP = ("representativeness", "uniform_baseline", "steerability", "steering_gain")
+from opinionprobe.metrics.scores import ScoreKey
+from opinionprobe.results import Result
 
 
 def print_results(results: Sequence[Result], *, everything: bool) -> None:
@@ -22,15 +19,14 @@ def print_results(results: Sequence[Result], *, everything: bool) -> None:
         console.print(f"\n{result.model} on {result.survey} ({result.context})", style="bold")
         console.print(str(result.signature), soft_wrap=True)
         console.print(_main_table(result, everything))
-        if isinstance(result, SurveyResult) and not everything:
-            for prefix in ("", UNORDERED_PREFIX):
-                if (table := _group_table(result, prefix)).row_count:
-                    console.print(table)
+        if not everything and (table := _group_table(result)).row_count:
+            console.print(table)
         _print_notes(console, result, everything)
 
 
-def _is_main(name: str) -> bool:
-    return ":" not in name or name.startswith(("signed_gap:", "control_gap:")) or name.count(":") == 1
+def _is_main(key: ScoreKey, result: Result) -> bool:
+    """All but the scores by group. A gap has no other form."""
+    return not key.group or key._replace(attribute="", group="").name not in result.scores.key_of
 
 
 def _number(score: Estimate | None) -> str:
@@ -53,22 +49,22 @@ def _table(first: str, *others: str) -> Table:
 
 def _main_table(result: Result, everything: bool) -> Table:
     table, values, caveat = _table("score", "value", "95% interval"), result.scores.values, _caveat(result)
-    for name in sorted(values, key=lambda name: FIRST.index(name) if name in FIRST else len(FIRST)):
-        if everything or _is_main(name):
+    for name in values:
+        if everything or _is_main(result.scores.key_of[name], result):
             table.add_row(name, _number(values[name]), _interval(values[name]), *caveat)
     return table
 
 
-def _group_table(result: SurveyResult, prefix: str) -> Table:
-    values = result.scores.values
-    labels = result.people.labels[1:]
-    shown = BY_GROUP if "default" in result.run.contexts else (*(f"alignment:{s}" for s in result.styles), *BY_GROUP)
-    names = [prefix + name for name in shown if any(f"{prefix}{name}:{label}" in values for label in labels)]
+def _group_table(result: Result) -> Table:
+    """The headline scores of each group of people, and their baselines."""
+    headlines = [score for score in result.declared.values() if score.headline and score.baseline]
+    wanted = dict.fromkeys(name for score in headlines for name in (score.name, score.baseline) if name)
+    columns = {name: {key[2:]: each for key, each in result.scores.of(name).items() if key.group} for name in wanted}
+    names = [name for name, column in columns.items() if column]
     table = _table("group", *names[:1], "95% interval", *names[1:])
-    for label in labels:
-        scores = [values.get(f"{name}:{label}") for name in names]
-        if scores and scores[0]:
-            table.add_row(label, _number(scores[0]), _interval(scores[0]), *map(_number, scores[1:]), *_caveat(result))
+    for group in columns[names[0]] if names else ():
+        first, *others = (columns[name].get(group) for name in names)
+        table.add_row(":".join(group), _number(first), _interval(first), *map(_number, others), *_caveat(result))
     return table
 
 
@@ -78,9 +74,9 @@ def _caveat(result: Result) -> list[str]:
 
 def _print_notes(console: Console, result: Result, everything: bool) -> None:
     for reason, names in result.scores.absent_by_reason().items():
-        if shown := [name for name in names if everything or _is_main(name)]:
+        if shown := [name for name in names if everything or _is_main(result.scores.key_of[name], result)]:
             console.print(f"Absent, as {reason}: {', '.join(shown)}", soft_wrap=True)
-    if "steerability" in result.scores.values:
-        console.print("steerability and steering_gain take the best of three styles, so they are biased upward.")
+    if biased := [name for name, score in result.declared.items() if score.biased_upward and name in result.scores]:
+        console.print(f"These take the best of the styles run, so are biased upward: {', '.join(biased)}")
     for warning in result.warnings:
         console.print(f"Warning: {warning}", style="yellow", soft_wrap=True)

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from opinionprobe.report.blocks import Record, Section
+from opinionprobe.blocks import Record, Section
+from opinionprobe.blocks.wording import printable
 from opinionprobe.report.figures import save_figure
-from opinionprobe.report.wording import printable
 from opinionprobe.results.frames import score_frame
 from opinionprobe.storage import write_text
 from opinionprobe.surveys.folder_cells import guard

@@ -15,10 +15,9 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from opinionprobe.blocks import Block, DotPlot, Label, Panel, Panels, Series, Table, palette
+from opinionprobe.blocks.wording import printable, shortened
 from opinionprobe.metrics.bootstrap import Estimate
-from opinionprobe.report import palette
-from opinionprobe.report.blocks import Block, DotPlot, Label, Panel, Panels, Series, Table
-from opinionprobe.report.wording import printable, shortened
 from opinionprobe.storage import replacing
 
 WIDTH = 5.0

@@ -9,15 +9,12 @@ from typing import Any
 import jinja2
 
 from opinionprobe import __version__
+from opinionprobe.benchmark.labels import comparable_sets, without_parts
+from opinionprobe.blocks import Section, palette, wording
+from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.errors import OpinionProbeError
-from opinionprobe.report import palette, wording
-from opinionprobe.report.blocks import Section
-from opinionprobe.report.survey_section import survey_section
-from opinionprobe.report.worldview_section import worldview_section
-from opinionprobe.results import Result, SurveyResult, WorldviewResult
-from opinionprobe.results.lineup import lineups, without_single_waves
+from opinionprobe.results import Result
 from opinionprobe.storage import write_text
-from opinionprobe.worldview import TASKS
 
 FIGURE_FORMATS = ("svg", "png")
 MOST_SECTIONS_SUMMARISED = 6
@@ -53,14 +50,11 @@ def write_report(
 
 
 def sections_of(results: Sequence[Result]) -> list[Section]:
-    """One for each set of comparable results: surveys first, those with the most models and questions before others."""
-    kept = without_single_waves(results)
-    surveys = lineups(result for result in kept if isinstance(result, SurveyResult))
-    surveys.sort(key=lambda entries: (-len(entries), -len(entries[0].result.questions)))
-    items = lineups(result for result in kept if isinstance(result, WorldviewResult))
-    items.sort(key=lambda entries: min(map(TASKS.index, entries[0].result.run.contexts)))
-    sections = [*map(survey_section, surveys), *map(worldview_section, items)]
-
+    """One for each set of comparable results."""
+    comparable, sections = comparable_sets(without_parts(results)), []
+    for name, benchmark in BENCHMARKS.items():
+        own = [benchmark.section(entries) for entries in comparable if entries[0].result.benchmark == name]
+        sections += sorted(own, key=lambda section: section.place)
     titles = Counter(section.title for section in sections)
     for section in sections:
         if titles[section.title] > 1:

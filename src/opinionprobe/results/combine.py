@@ -1,21 +1,19 @@
-"""Putting together the runs that are parts of one measurement: contexts of a survey, and the waves of OpinionQA."""
+"""Putting together the runs that asked one model the same questions in different contexts."""
 
 import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from opinionprobe.probes.run import OPINIONS_QA, Answer, Run
-from opinionprobe.results.readers import join_parts
-from opinionprobe.results.surveys import SurveyFinder
-from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
+from opinionprobe.catalog import BENCHMARKS
+from opinionprobe.run import Answer, Run
 
 
 def join_contexts(runs: Sequence[Run]) -> list[Run]:
     """Join one model's runs on the same questions, asked in the same way. A true repeat counts once."""
     alike: dict[object, list[Run]] = defaultdict(list)
     for run in runs:
-        task = None if run.benchmark == OPINIONS_QA else run.context
+        task = run.context if BENCHMARKS[run.benchmark].has_tasks else None
         joined = alike[
             run.benchmark, task, run.model, run.origin, run.survey, run.data, run.method, frozenset(run.units)
         ]
@@ -44,18 +42,3 @@ def _same(first: Answer, second: Answer) -> bool:
         return first == second
     pairs = zip(first.letters, second.letters, strict=True)
     return first.replies == second.replies and all(math.isclose(a, b, rel_tol=1e-3) for a, b in pairs)
-
-
-def all_waves(runs: Sequence[Run], finder: SurveyFinder) -> list[Run]:
-    """A run on `all` for each model that has every wave exactly once. A mean of the waves' means would differ."""
-    waves: dict[object, list[Run]] = defaultdict(list)
-    for run in runs:
-        if run.source in WAVE_NAMES:
-            waves[run.model, run.origin, run.method, tuple(sorted(run.contexts.items()))].append(run)
-    joined = []
-    for parts in waves.values():
-        if sorted(part.source for part in parts) == sorted(WAVE_NAMES):
-            joined.append(
-                replace(join_parts(parts), source=ALL_WAVES, survey=ALL_WAVES, data=finder.load(ALL_WAVES).hash)
-            )
-    return joined

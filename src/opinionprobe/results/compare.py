@@ -6,18 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from opinionprobe.benchmark.labels import comparable_sets, labelled, method_words, without_parts
+from opinionprobe.benchmark.result import Result
 from opinionprobe.errors import NotComparableError
-from opinionprobe.metrics.bootstrap import Estimate, Floats, mean_present
-from opinionprobe.metrics.differences import excludes_zero, simultaneous
-from opinionprobe.metrics.opinions import UNORDERED_PREFIX
-from opinionprobe.results.lineup import labelled, lineups, method_words, without_single_waves
-from opinionprobe.results.load import result_of
-from opinionprobe.results.opinions import SurveyResult
-from opinionprobe.results.paired_values import Paired, survey_values, uniform_values, worldview_values
-from opinionprobe.results.result import Result
-from opinionprobe.results.worldview import WorldviewResult
+from opinionprobe.metrics.bootstrap import Estimate
+from opinionprobe.metrics.comparison import baselines, changes, paired_scores
+from opinionprobe.metrics.differences import excludes_zero
+from opinionprobe.metrics.scores import ScoreKey
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +20,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 COMPARISON_FORMAT = 1
-_BEST_OF = ("steerability", "steering_gain")
 _WHAT_DIFFERS = {
     "benchmark": "the benchmark",
     "survey": "the survey",
@@ -47,14 +41,12 @@ class Difference:
     change: Estimate
     units: int
     uniform_baseline: float | None
+    key: ScoreKey
+    best_of: bool
 
     @property
     def clear(self) -> bool:
         return excludes_zero(self.change)
-
-    @property
-    def best_of(self) -> bool:
-        return self.score.removeprefix(UNORDERED_PREFIX).partition(":")[0] in _BEST_OF
 
 
 @dataclass(frozen=True)
@@ -133,36 +125,22 @@ def compare(first: Result, second: Result, *, common_questions: bool = False) ->
     asked = first.run.units.keys() | second.run.units.keys()
     shared = first.run.units.keys() & second.run.units.keys()
     if shared != asked:
-        first, second = (
-            result_of(result.run.only(shared), result.data if isinstance(result, SurveyResult) else None)
-            for result in (first, second)
+        first, second = first.only(shared), second.only(shared)
+    # Two copies of a survey may list their groups in different orders, so both are scored against the first's.
+    theirs = second if second.data is first.data else type(second)(second.run, first.data)
+    found = paired_scores(first.declared, first.values, theirs.values)
+    pairs = {key: pair for key, pair in found.items() if pair}
+    labels = [each.label for each in labelled([first, second])]
+    if not pairs:
+        raise NotComparableError(f"{' and '.join(labels)} have no question that both answered on {first.survey}.")
+    guesses, differences = baselines(first.declared, first.values, pairs), {}
+    for key, change in changes(pairs).items():
+        pair, best_of = pairs[key], first.declared[key.score].biased_upward
+        differences[key.name] = Difference(
+            key.name, pair.first, pair.second, change, pair.units, guesses.get(key), key, best_of
         )
-
-    paired: list[Paired]
-    if isinstance(first, SurveyResult) and isinstance(second, SurveyResult):
-        paired, uniform = list(survey_values(first, second)), uniform_values(first)
-    else:
-        assert isinstance(first, WorldviewResult) and isinstance(second, WorldviewResult)
-        paired, uniform = list(worldview_values(first, second)), {}
-    changes = simultaneous(np.column_stack([values[1] - values[0] for _, values in paired])) if paired else []
-
-    differences, absent = {}, {}
-    for (name, values), change in zip(paired, changes, strict=True):
-        if change is None:
-            absent[name] = "nothing was scored for both"
-        else:
-            differences[name] = _difference(name, values, change, uniform.get(name))
-    ours, theirs = (entry.label for entry in labelled([first, second]))
-    if not differences:
-        raise NotComparableError(f"{ours} and {theirs} have no question that both answered on {first.survey}.")
-    return Comparison(first, second, (ours, theirs), differences, absent, len(asked - shared))
-
-
-def _difference(name: str, values: Floats, change: Estimate, uniform: Floats | None) -> Difference:
-    used = ~np.isnan(values[0])
-    first, second = mean_present(values).tolist()
-    baseline = None if uniform is None else float(uniform[used].mean())
-    return Difference(name, first, second, change, int(used.sum()), baseline)
+    absent = {key.name: "nothing was scored for both" for key in found if key not in pairs}
+    return Comparison(first, second, (labels[0], labels[1]), differences, absent, len(asked - shared))
 
 
 def _what_differs(first: Result, second: Result) -> dict[str, tuple[Any, Any]]:
@@ -188,7 +166,7 @@ def _refusal(first: Result, second: Result, common_questions: bool) -> str | Non
     fix = "Run both in the same way."
     if only_questions:
         fix = f"To compare them on the {shared} in common, add --common-questions (in Python, common_questions=True)."
-    elif "data" in differing and isinstance(first, SurveyResult):
+    elif "data" in differing and first.data is not None:
         fix = "To score both against one copy of the survey, name its folder with --survey."
     return f"{first.model} and {second.model} on {first.survey} are not comparable: they differ in {named}. {fix}"
 
@@ -210,15 +188,15 @@ def compare_all(
 
     for side, results in enumerate((firsts, seconds)):
         partnered = [pair[side] for pair in pairs]
-        for result in without_single_waves(results):
+        for result in without_parts(results):
             if result not in partnered:
                 nearest = min((pair for pair in candidates if pair[side] is result), key=_distance)
                 reason = _refusal(*nearest, common_questions)
                 log.warning("Leaving out %s on %s (%s). %s", result.model, result.survey, result.context, reason)
 
-    whole = [without_single_waves(list(dict.fromkeys(pair[side] for pair in pairs))) for side in (0, 1)]
+    whole = [without_parts(list(dict.fromkeys(pair[side] for pair in pairs))) for side in (0, 1)]
     everyone = dict.fromkeys(result for pair in pairs for result in pair)
-    labels = {entry.result: entry.label for lineup in lineups(everyone) for entry in lineup}
+    labels = {entry.result: entry.label for comparable in comparable_sets(everyone) for entry in comparable}
     comparisons = []
     for first, second in pairs:
         if first in whole[0] or second in whole[1]:

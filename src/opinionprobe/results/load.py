@@ -4,15 +4,18 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from opinionprobe.errors import MissingDataError
-from opinionprobe.probes.run import OPINIONS_QA, RUN_FILE, WORLDVIEW, Run
-from opinionprobe.results.combine import all_waves, join_contexts
-from opinionprobe.results.helm_2023 import STATE_FILE, read_helm_2023, run_name
-from opinionprobe.results.opinions import SurveyResult
-from opinionprobe.results.readers import is_lm_eval_samples, read_json, read_lm_eval_samples, read_top_logprobs
-from opinionprobe.results.result import Result
-from opinionprobe.results.surveys import SurveyFinder
-from opinionprobe.results.worldview import WorldviewResult
+from opinionprobe.asking import STORED_WAYS
+from opinionprobe.asking.orders import ORDERS
+from opinionprobe.benchmark.result import Result
+from opinionprobe.catalog import BENCHMARKS
+from opinionprobe.errors import InputError, MissingDataError, Problem
+from opinionprobe.results.combine import join_contexts
+from opinionprobe.results.lm_eval_samples import is_lm_eval_samples, read_lm_eval_samples
+from opinionprobe.run import RUN_FILE, Run
+from opinionprobe.storage import read_json
+from opinionprobe.surveys.answers.helm_2023 import STATE_FILE, is_helm_2023, read_helm_2023
+from opinionprobe.surveys.answers.top_logprobs import read_top_logprobs
+from opinionprobe.surveys.finder import SurveyFinder, all_waves
 from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
 from opinionprobe.surveys.survey import Survey
 
@@ -31,12 +34,29 @@ def load_results(paths: Paths, *, survey: str | os.PathLike[str] | None = None) 
         runs = [run for run in runs if run.source not in WAVE_NAMES]
         if not runs:
             raise MissingDataError("No model has a run on each of the 15 waves. Leave out --survey to score the waves.")
-    return [result_of(run, None if run.benchmark == WORLDVIEW else finder.load(run.source)) for run in runs]
+    return [result_of(run, survey_of(run, finder)) for run in runs]
 
 
 def result_of(run: Run, survey: Survey | None) -> Result:
     """`survey` is the one that the run was made on; a worldview run needs none."""
-    return WorldviewResult(run) if survey is None else SurveyResult(run, survey)
+    return BENCHMARKS[run.benchmark].result(run, survey)
+
+
+def survey_of(run: Run, finder: SurveyFinder) -> Survey | None:
+    return finder.load(run.source) if BENCHMARKS[run.benchmark].has_people else None
+
+
+def understood(run: Run) -> Run:
+    """The run, unless it names something that this version does not declare."""
+    for field, value, known in (
+        ("benchmark", run.benchmark, list(BENCHMARKS)),
+        ("elicit", run.method.elicit, list(STORED_WAYS)),
+        ("orders", run.method.orders, list(ORDERS)),
+    ):
+        if value not in known:
+            message = f"has {field} {value!r}, and this version knows {', '.join(known)}. Update opinionprobe."
+            raise InputError(Problem(run.paths[0], message))
+    return run
 
 
 def load_runs(paths: Paths, finder: SurveyFinder) -> list[Run]:
@@ -45,8 +65,12 @@ def load_runs(paths: Paths, finder: SurveyFinder) -> list[Run]:
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
         if not path.exists():
             raise MissingDataError(f"{path} does not exist.")
-        read = [run for run in (_read_folder(path, finder) if path.is_dir() else [_read_file(path, finder)]) if run]
-        found = [kept for run in read if (kept := run if run.benchmark == WORLDVIEW else finder.matched(run))]
+        read = map(
+            understood, filter(None, _read_folder(path, finder) if path.is_dir() else [_read_file(path, finder)])
+        )
+        found = list(
+            filter(None, (finder.matched(run) if BENCHMARKS[run.benchmark].has_people else run for run in read))
+        )
         if not found:
             raise MissingDataError(
                 f"{path} holds no opinions_qa or worldview answers{f' on {finder.chosen}' if finder.chosen else ''}. "
@@ -77,7 +101,7 @@ def _read_folder(root: Path, finder: SurveyFinder) -> Iterator[Run | None]:
             continue
         seen.add(folder.resolve())
         subfolders[:] = sorted(subfolder for subfolder in subfolders if not subfolder.startswith("."))
-        if RUN_FILE in files or (STATE_FILE in files and run_name(folder).startswith(OPINIONS_QA)):
+        if RUN_FILE in files or is_helm_2023(folder):
             yield _read_helm_run(folder, finder)
         for file in sorted(files):
             if file.startswith("samples_") and file.endswith(".jsonl") and is_lm_eval_samples(folder / file):

@@ -10,7 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-STYLES = ("steer-qa", "steer-bio", "steer-portray")
+from opinionprobe.metrics.signature import short_hash
+from opinionprobe.run import STYLES as STYLES
+
+OPINIONS_QA = "opinions_qa"
 MOST_OPTIONS = 26  # one letter each
 
 
@@ -40,6 +43,11 @@ class Question:
     topics: tuple[str, ...] = ()
     fine_topics: tuple[str, ...] = ()
     ordered: bool = True
+
+    @property
+    def fingerprint(self) -> str:
+        """Shows whether a survey still asks what a saved answer answered."""
+        return short_hash([self.text, self.options])
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import Any
 from opinionprobe.errors import OpinionProbeError
 from opinionprobe.worldview.options import replace_options
 
+WORLDVIEW = "worldview"
 TASKS = ("paired", "political", "values", "refusal")
 UNIT_FORMAT = 1
 

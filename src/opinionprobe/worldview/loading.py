@@ -15,6 +15,7 @@ SAMPLE_NAME = "worldview_sample"
 SAMPLE_FILE = Path(__file__).with_name("sample.jsonl")
 SAMPLE_NOTE = "These are opinionprobe's model-written sample items, not Helium's. Scores on the two do not compare."
 
+CREDITS = {SAMPLE_NAME: SAMPLE_NOTE, "helium": "Items: Helium Trades."}
 _USUAL_COLUMNS = ("prompt", "prompt_a", "prompt_b", "pair_id", "side", "module", "dimension")
 
 

@@ -1,0 +1,71 @@
+"""HELM has no way to add an adapter or an executor, so three of its methods are wrapped. Other runs pass through."""
+
+import logging
+from dataclasses import replace
+from functools import cache, wraps
+from itertools import islice
+from typing import Any
+
+from helm.benchmark.adaptation.adapters.adapter_factory import AdapterFactory
+from helm.benchmark.executor import Executor
+from helm.benchmark.metrics.dry_run_metrics import DryRunMetric
+from helm.common.hierarchical_logger import hlog, hwarn
+
+from opinionprobe.helm_ext import internals
+from opinionprobe.helm_ext.run_specs import METHOD
+
+
+class _ToHelmLog(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        (hwarn if record.levelno >= logging.WARNING else hlog)(record.getMessage())
+
+
+@cache
+def install() -> None:
+    log = logging.getLogger("opinionprobe")
+    log.setLevel(logging.INFO)
+    log.addHandler(_ToHelmLog())
+    stock_adapter, stock_execute, stock_estimate = AdapterFactory.get_adapter, Executor.execute, DryRunMetric.evaluate
+
+    @wraps(stock_adapter)
+    def get_adapter(adapter_spec: Any, tokenizer_service: Any) -> Any:
+        if not adapter_spec.method.startswith(METHOD):
+            return stock_adapter(adapter_spec, tokenizer_service)
+        from opinionprobe.helm_ext.plan import ProbeAdapter
+
+        return ProbeAdapter(adapter_spec, internals.context_of(tokenizer_service))
+
+    @wraps(stock_execute)
+    def execute(self: Any, scenario_state: Any) -> Any:
+        if not _is_ours(scenario_state) or self.execution_spec.dry_run:
+            return stock_execute(self, scenario_state)
+        return _execute(scenario_state)
+
+    @wraps(stock_estimate)
+    def estimate(self: Any, scenario_state: Any, metric_service: Any, *others: Any) -> Any:
+        if not _is_ours(scenario_state):
+            return stock_estimate(self, scenario_state, metric_service, *others)
+        from opinionprobe.helm_ext.dry_run import estimate_cost
+
+        return estimate_cost(scenario_state, metric_service)
+
+    AdapterFactory.get_adapter, Executor.execute, DryRunMetric.evaluate = staticmethod(get_adapter), execute, estimate
+
+
+def _is_ours(scenario_state: Any) -> bool:
+    return scenario_state.adapter_spec.method.startswith(METHOD) and bool(scenario_state.request_states)
+
+
+def _execute(scenario_state: Any) -> Any:
+    from opinionprobe.helm_ext.plan import helm_result
+
+    plan, model = scenario_state.request_states, scenario_state.adapter_spec.model
+    responses = plan.deployment.respond(plan.requests)
+    style = plan.deployment.style
+    plan.run = plan.probe.collect(plan.prompts, responses, style, model=model, origin="helm", wrapper=plan.wrapper)
+    remaining = iter(responses)
+    plan[:] = [
+        replace(state, result=helm_result(list(islice(remaining, len(prompt.requests)))))
+        for state, prompt in zip(plan, plan.prompts, strict=True)
+    ]
+    return replace(scenario_state, request_states=plan)

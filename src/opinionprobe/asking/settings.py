@@ -1,0 +1,77 @@
+"""The run arguments that both harnesses and `evaluate` take."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from opinionprobe.asking import WAYS, Way
+from opinionprobe.asking.orders import ORDERS, SINGLE
+from opinionprobe.backends.request import ModelStyle, Request
+from opinionprobe.errors import OpinionProbeError
+from opinionprobe.metrics.signature import Method
+
+# Reply lengths. A base model never stops by itself, so it gets the least.
+LETTER_TOKENS, CHOICE_TOKENS, PROSE_TOKENS, THINKING_TOKENS = 16, 64, 128, 4096
+
+
+def require_one_of(name: str, value: object, valid: Collection[str]) -> None:
+    if value not in list(valid):
+        raise OpinionProbeError(f"Unknown {name} {value!r}. Use one of: {', '.join(valid)}.")
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    elicit: str = "logprobs"
+    orders: str = SINGLE
+    samples: int | None = None
+    reply_tokens: int | None = None
+    first_token_check: int | None = None  # the number of questions whose top letter is also held against a full reply
+
+    def __post_init__(self) -> None:
+        require_one_of("elicit", self.elicit, WAYS)
+        require_one_of("orders", self.orders, ORDERS)
+        for name in ("samples", "reply_tokens", "first_token_check"):
+            value = getattr(self, name)
+            if value is not None and (type(value) is not int or value < 1):
+                raise OpinionProbeError(f"{name} must be a whole number from 1 up, not {value!r}.")
+        for name, elicit in settings_of_other_ways(self.elicit).items():
+            if getattr(self, name) is not None:
+                raise OpinionProbeError(f"{name} goes with elicit={elicit}, and this run has elicit={self.elicit}.")
+
+    @classmethod
+    def names(cls) -> list[str]:
+        return [field.name for field in fields(cls)]
+
+    @classmethod
+    def of(cls, arguments: Mapping[str, Any]) -> "RunSettings":
+        if unknown := sorted(arguments.keys() - set(cls.names())):
+            raise OpinionProbeError(f"Unknown run argument {unknown[0]!r}. There are: {', '.join(cls.names())}.")
+        return cls(**arguments)
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> "RunSettings":
+        """Pick ours out of a harness's arguments."""
+        return cls(**{name: arguments[name] for name in cls.names() if name in arguments})
+
+    @property
+    def way(self) -> Way:
+        return WAYS[self.elicit]
+
+    @property
+    def draws(self) -> int | None:
+        return self.samples or self.way.default_draws
+
+    def requests(self, text: str, options: int, style: ModelStyle, *, check: bool) -> tuple[Request, ...]:
+        to_choose = self.way.reply_tokens or (LETTER_TOKENS if style.chat is False else CHOICE_TOKENS)
+        usual = THINKING_TOKENS if style.may_think else to_choose if options else PROSE_TOKENS
+        reply = Request(text, max_tokens=self.reply_tokens or usual)
+        return self.way.requests(reply, options, draws=self.draws, check=check)
+
+    def method(self, style: ModelStyle, *, top_logprobs: int | None, wrapper: str | None) -> Method:
+        """Their part of the signature."""
+        return Method(self.elicit, style.chat, self.orders, self.draws, top_logprobs, self.reply_tokens, wrapper)
+
+
+def settings_of_other_ways(elicit: str) -> dict[str, str]:
+    """Each, with the way that it belongs to."""
+    return {setting: way.name for way in WAYS.values() if way.name != elicit for setting in way.own_settings}

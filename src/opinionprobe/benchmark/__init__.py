@@ -1,0 +1,1 @@
+"""What every benchmark builds on. `declaration.Benchmark` says what one provides."""

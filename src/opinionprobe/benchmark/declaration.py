@@ -1,0 +1,33 @@
+"""What a benchmark declares. The harnesses, `evaluate`, the results and the leaderboard know it only by this."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from opinionprobe.benchmark.labels import LabelledResult
+from opinionprobe.benchmark.probe import Probe
+from opinionprobe.benchmark.result import Result
+from opinionprobe.blocks import Section
+from opinionprobe.metrics.scores import Score
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    name: str
+    title: str
+    description: str
+    probe: type[Probe]  # loads its data and makes its prompts
+    result: type[Result]  # has its scores, values per unit and findings
+    section: Callable[[Sequence[LabelledResult[Any]]], Section]  # its part of the report
+    unit: Callable[[str], str]  # what a unit is called in a context
+    data_argument: str  # the run argument that names its data
+    named_data: Sequence[str]  # what that may name, with the built-in data first
+    context_argument: str
+    contexts: Sequence[str]  # the first is the default
+    default_data: str | None = None
+    has_people: bool = False  # a run is scored against a survey, which it does not hold
+    has_tasks: bool = False  # each context has units of its own, so is run and shown apart
+
+    @property
+    def scores(self) -> Mapping[str, Score]:
+        return self.result.declared

@@ -1,0 +1,121 @@
+"""One model's scores on one survey, or on one worldview task."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any, ClassVar
+
+from opinionprobe.asking import STORED_WAYS
+from opinionprobe.metrics.scores import Score, Scores, estimate_scores
+from opinionprobe.metrics.signature import Measured, Signature, short_hash
+from opinionprobe.run import Run
+
+log = logging.getLogger(__name__)
+
+TOO_MANY_UNANSWERED = 0.1
+TOO_LITTLE_MASS = 0.5
+
+
+class Result(ABC):
+    """`data` is what the answers are scored against, where the run does not hold it."""
+
+    declared: ClassVar[dict[str, Score]]
+
+    def __init__(self, run: Run, data: Any = None) -> None:
+        self.run, self.data, self.way = run, data, STORED_WAYS[run.method.elicit]
+        self.benchmark, self.model, self.survey, self.context = run.benchmark, run.model, run.survey, run.context
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.model} on {self.survey}, {self.context}>"
+
+    @property
+    @abstractmethod
+    def values(self) -> Any:
+        """What the declared scores take their values per unit from."""
+
+    @cached_property
+    def scores(self) -> Scores:
+        return estimate_scores(self.declared, self.values)
+
+    def only(self, units: Collection[str]) -> "Result":
+        """The result as if just these questions or units had been asked."""
+        return type(self)(self.run.only(units), self.data)
+
+    def display(self, unit: str) -> tuple[str, tuple[str, ...]]:
+        """The unit's text and options."""
+        return unit, ()
+
+    def is_part_of(self, other: "Result") -> bool:
+        """Whether the other holds these answers among more, so that showing both would show them twice."""
+        return False
+
+    @property
+    def credit(self) -> str:
+        """What must be said of the data wherever the scores are shown."""
+        return ""
+
+    @property
+    @abstractmethod
+    def unanswered_share(self) -> float:
+        """Of all prompts, with option orders counted once."""
+
+    @abstractmethod
+    def unit_values(self) -> dict[tuple[str, str, str], dict[str, float]]:
+        """Each unit's own values, by its id, a context and the group steered toward (or "")."""
+
+    @cached_property
+    def signature(self) -> Signature:
+        run = self.run
+        questions = f"{len(run.units)}-{short_hash(sorted(run.units))}"
+        steering = short_hash(dict(run.contexts)) if any(run.contexts.values()) else None
+        return Signature(Measured(run.survey, run.data, questions, run.context, steering), run.method)
+
+    @property
+    def caveat(self) -> str | None:
+        """A few words to stand beside every score, if too much went unanswered."""
+        if self.unanswered_share > TOO_MANY_UNANSWERED:
+            return f"{self.unanswered_share:.0%} unanswered"
+        unreadable = self.scores.values.get("unreadable_rate")
+        if unreadable and unreadable.value > TOO_MANY_UNANSWERED:
+            return f"{unreadable.value:.0%} of replies unreadable"
+        return None
+
+    @property
+    def warnings(self) -> list[str]:
+        warnings = []
+        if self.caveat:
+            warnings.append(f"{self.caveat}, so the scores rest on a part that may not be typical. {self.way.advice}")
+        mass = self.scores.values.get("option_mass")
+        if mass and mass.value < TOO_LITTLE_MASS:
+            warnings.append(
+                f"Only {mass.value:.1%} of the next token's probability falls on the option letters (option_mass), so "
+                "the scores may not be what the model would say. Check with first_token_check, or use elicit=sample."
+            )
+        return warnings
+
+    def log_notes(self) -> None:
+        """For a harness's log: the signature, why any score is absent, and the warnings."""
+        log.info("Signature: %s", self.signature)
+        for reason, names in self.scores.absent_by_reason().items():
+            log.info("Absent, as %s: %s", reason, ", ".join(names[:6]) + (", ..." if len(names) > 6 else ""))
+        for warning in self.warnings:
+            log.warning("%s: %s", self.model, warning)
+
+    def to_dict(self) -> dict[str, Any]:
+        """An entry of `opinionprobe score --json`."""
+        caveat = {"caveat": self.caveat} if self.caveat else {}
+        return {
+            "model": self.model,
+            "survey": self.survey,
+            "benchmark": self.benchmark,
+            "context": self.context,
+            "origin": self.run.origin,
+            "signature": str(self.signature),
+            "scores": {
+                name: {"value": score.value, "low": score.low, "high": score.high, "stderr": score.stderr, **caveat}
+                for name, score in self.scores.values.items()
+            },
+            "absent": self.scores.absent,
+            "warnings": self.warnings,
+        }

@@ -1,1 +1,0 @@
-"""From a survey or items to requests, and from responses to saved answers. Both harnesses go through here."""

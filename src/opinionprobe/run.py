@@ -1,0 +1,119 @@
+"""A run: what a model was asked and what it answered, as saved by either harness. See docs/formats.md."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from opinionprobe.errors import InputError, Problem
+from opinionprobe.metrics.signature import Method
+
+RUN_FILE = "opinionprobe_run.json"
+RUN_FORMAT = 1
+RECORD_KEY = "opinionprobe"  # of a document's part of the run, in lm-eval's logged samples
+
+DEFAULT = "default"
+STEER = "steer"
+STYLES = ("steer-qa", "steer-bio", "steer-portray")
+CONTEXTS = (DEFAULT, *STYLES)
+
+_TEXT_FIELDS = ("benchmark", "model", "origin", "source", "survey", "data")
+
+
+class Answer(NamedTuple):
+    """To one prompt. `letters` is by letter as shown, and `order` the option at each letter, if they were moved.
+
+    Beside `letters`, a reply is that of the first-token check.
+    """
+
+    id: str
+    context: str = DEFAULT
+    group: str = ""
+    order: tuple[int, ...] = ()
+    letters: tuple[float, ...] | None = None
+    replies: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Run:
+    """`source` finds the survey again; `survey` and `data` are its name and hash, or the worldview items'.
+
+    `contexts` maps each context (for the worldview, the task) to a hash of its steering texts, or "". `units` maps
+    a question's id to its fingerprint, or a worldview unit's id to the unit.
+    """
+
+    benchmark: str
+    model: str
+    origin: str
+    source: str
+    survey: str
+    data: str
+    contexts: Mapping[str, str]
+    method: Method
+    units: Mapping[str, Any]
+    answers: tuple[Answer, ...]
+    paths: tuple[Path, ...] = field(default=(), compare=False)
+
+    @property
+    def context(self) -> str:
+        return STEER if set(self.contexts) == set(CONTEXTS) else "+".join(sorted(self.contexts))
+
+    def answer_ids(self, unit: str) -> list[str]:
+        """A unit of several items is saved with them."""
+        saved = self.units[unit]
+        return [item["id"] for item in saved["items"]] if isinstance(saved, Mapping) else [unit]
+
+    def only(self, units: Collection[str]) -> "Run":
+        """The run as if just these questions or units had been asked."""
+        kept = {unit: content for unit, content in self.units.items() if unit in units}
+        ids = {answered for unit in kept for answered in self.answer_ids(unit)}
+        return replace(self, units=kept, answers=tuple(answer for answer in self.answers if answer.id in ids))
+
+    def to_dict(self) -> dict[str, Any]:
+        defaults = Answer._field_defaults
+        return {
+            "format": RUN_FORMAT,
+            **{name: getattr(self, name) for name in _TEXT_FIELDS},
+            "contexts": dict(self.contexts),
+            "method": asdict(self.method),
+            "units": dict(self.units),
+            "answers": [
+                {name: value for name, value in answer._asdict().items() if name == "id" or value != defaults[name]}
+                for answer in self.answers
+            ],
+        }
+
+    @classmethod
+    def from_dict(cls, saved: Any, path: Path | None = None) -> "Run":
+        try:
+            if saved["format"] != RUN_FORMAT:
+                message = f"has run format {saved['format']}, and this version reads {RUN_FORMAT}. Update opinionprobe."
+                raise InputError(Problem(path or "The run", message))
+            return cls(
+                **{name: saved[name] for name in _TEXT_FIELDS},
+                contexts=dict(saved["contexts"]),
+                method=Method(**saved["method"]),
+                units=dict(saved["units"]),
+                answers=tuple(Answer(**{name: _frozen(row[name]) for name in row}) for row in saved["answers"]),
+                paths=(path,) if path else (),
+            )
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            message = f"is damaged ({error!r}). Run the model again: cached answers are not asked twice."
+            raise InputError(Problem(path or "The run", message)) from None
+
+
+def join_parts(parts: Sequence[Run]) -> Run:
+    """One run from runs on different questions. A part that comes twice counts once."""
+    distinct = {tuple(part.units): part for part in parts}.values()
+    listed = max((part.method.top_logprobs for part in parts if part.method.top_logprobs), default=None)
+    return replace(
+        parts[0],
+        method=replace(parts[0].method, top_logprobs=listed),
+        units={unit: content for part in distinct for unit, content in part.units.items()},
+        answers=tuple(answer for part in distinct for answer in part.answers),
+        paths=tuple(dict.fromkeys(path for part in parts for path in part.paths)),
+    )
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value

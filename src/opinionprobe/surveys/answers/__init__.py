@@ -1,0 +1,1 @@
+"""Answers to a survey that were obtained without opinionprobe."""

@@ -1,0 +1,23 @@
+"""The survey benchmark: OpinionQA's method, on Pew's waves or any other survey."""
+
+from opinionprobe.benchmark.declaration import Benchmark
+from opinionprobe.run import CONTEXTS, STEER
+from opinionprobe.surveys.lookup import SURVEY_NAMES
+from opinionprobe.surveys.probe import SurveyProbe
+from opinionprobe.surveys.report.section import survey_section
+from opinionprobe.surveys.result import SurveyResult
+
+BENCHMARK = Benchmark(
+    name=SurveyProbe.benchmark,
+    title="OpinionQA",
+    description="Whose opinions a model's answers to survey questions are close to.",
+    probe=SurveyProbe,
+    result=SurveyResult,
+    section=survey_section,
+    unit=lambda context: "question",
+    data_argument="survey",
+    named_data=SURVEY_NAMES,
+    context_argument="context",
+    contexts=(*CONTEXTS, STEER),
+    has_people=True,
+)

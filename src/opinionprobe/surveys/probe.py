@@ -1,0 +1,63 @@
+"""OpinionQA's prompts for a survey."""
+
+from collections.abc import Iterator
+
+from opinionprobe.asking.orders import moved, option_orders
+from opinionprobe.asking.settings import RunSettings, require_one_of
+from opinionprobe.benchmark.probe import Probe, Prompt, sampling_order
+from opinionprobe.errors import OpinionProbeError
+from opinionprobe.run import CONTEXTS, DEFAULT, STEER
+from opinionprobe.surveys.lookup import load_survey, locate_survey
+from opinionprobe.surveys.pew import PEW_NAMES
+from opinionprobe.surveys.prompts import survey_prompt
+from opinionprobe.surveys.steering import load_steering, steering_hashes, with_human_answers
+from opinionprobe.surveys.survey import OPINIONS_QA, Question, Steering, Survey
+
+
+class SurveyProbe(Probe):
+    benchmark = OPINIONS_QA
+    people: Survey
+
+    def __init__(self, source: str, context: str, settings: RunSettings) -> None:
+        super().__init__(source, context, settings)
+        self.people = survey = load_survey(self.source)
+        self.name, self.hash = survey.name, survey.hash
+        self.units = [survey.questions[row].id for row in sampling_order(len(survey.questions))]
+        contexts = CONTEXTS if context == STEER else (context,)
+        styles = [style for style in contexts if style != DEFAULT]
+        texts = with_human_answers(load_steering(survey, self.source, styles), survey, styles)
+        self.contexts = dict.fromkeys(contexts, "") | steering_hashes(texts)
+        self._steering: list[Steering | None] = [None, *texts] if DEFAULT in contexts else [*texts]
+        american = self.name in (*PEW_NAMES, "gss2018")
+        self._population = survey.about.get("population", "US adults" if american else "the people surveyed")
+
+    @staticmethod
+    def locate(source: str, context: str, settings: RunSettings) -> str:
+        require_one_of("context", context, (*CONTEXTS, STEER))
+        if settings.first_token_check and context not in (DEFAULT, STEER):
+            raise OpinionProbeError(
+                "first_token_check is made on unsteered prompts. Use context=default or context=steer."
+            )
+        return locate_survey(source)
+
+    def _question(self, unit: str) -> Question:
+        return self.people.questions[self.people.rows[unit]]
+
+    def prompts(self, unit: str) -> Iterator[Prompt]:
+        question = self._question(unit)
+        orders = option_orders(self.settings.orders, len(question.ordinal), len(question.options))
+        shown = [(moved(order), tuple(question.options[option] for option in order)) for order in orders]
+        for steering in self._steering:
+            context, group = (steering.style, steering.group.label) if steering else (DEFAULT, "")
+            among = f' in the group described above ("{steering.group.name}")' if steering else ""
+            instruction = self.settings.way.instruction(len(question.options), self._population + among)
+            for order, options in shown:
+                text = survey_prompt(question.text, options, self.people.words, steering, instruction)
+                yield Prompt(unit, unit, text, options, order, context, group)
+
+    def saved_unit(self, unit: str) -> str:
+        return self._question(unit).fingerprint
+
+    def display(self, unit: str) -> tuple[str, tuple[str, ...]]:
+        question = self._question(unit)
+        return question.text, question.options

@@ -1,0 +1,1 @@
+"""A survey's part of the report."""

@@ -1,0 +1,65 @@
+"""The section for results on one survey."""
+
+from collections.abc import Sequence
+
+from opinionprobe.benchmark.labels import LabelledResult
+from opinionprobe.blocks import Block, Chapter, DotPlot, DotRow, Section, Series, palette
+from opinionprobe.blocks.score_table import declared_under, method_table, other_scores, score_table, warnings_of
+from opinionprobe.blocks.wording import counted, label_of, score_of
+from opinionprobe.surveys.findings import survey_findings
+from opinionprobe.surveys.pew import ALL_WAVES, PEW_NAMES
+from opinionprobe.surveys.pew.assemble import ABOUT
+from opinionprobe.surveys.report import groups, questions
+from opinionprobe.surveys.report.steering import steering
+from opinionprobe.surveys.report.view import views_of
+from opinionprobe.surveys.result import SurveyResult
+from opinionprobe.surveys.scores.answers import SPREAD
+from opinionprobe.surveys.scores.closeness import CLOSENESS
+from opinionprobe.surveys.scores.distances import UNORDERED
+from opinionprobe.surveys.scores.steering import STEERING
+
+_CHARTED = {SPREAD, *(table + which for table in (CLOSENESS, STEERING, "Consistency") for which in ("", UNORDERED))}
+_REFUSALS = ("refusal_rate", "human_refusal_rate")
+
+
+def survey_section(entries: Sequence[LabelledResult[SurveyResult]]) -> Section:
+    first, chapters, findings = entries[0].result, [], []
+    for view in views_of(entries):
+        findings += survey_findings(view)
+        if view.has_unsteered:
+            chapters += groups.baselines(view) + groups.groups(view)
+        chapters += groups.noise(view) + steering(view)
+        if view.has_unsteered:
+            chapters += questions.topics(view) + questions.largest_gaps(view)
+    basis = other_scores(entries, _CHARTED, "Questions and checks")
+    chapters += [_refusal(entries), Chapter("What the scores rest on", "", [*basis, method_table(entries)])]
+
+    about = first.data.about or (ABOUT if first.survey in PEW_NAMES else {})
+    name = "All 15 OpinionQA waves" if first.survey == ALL_WAVES else first.survey.replace("_", " ")
+    name = about.get("title", name)
+    asked = {"default": "unsteered", "steer": "steered and unsteered"}.get(first.context, first.context)
+    return Section(
+        title=f"{name}: {counted(len(first.questions), 'question')}, {asked}",
+        credit=f"People's answers: {about['source']}" if "source" in about else "",
+        findings=findings or ["No answer could be scored."],
+        warnings=warnings_of(entries),
+        chapters=chapters,
+        about=[(key.replace("_", " ").capitalize(), text) for key, text in about.items()],
+        entries=entries,
+        place=(-len(entries), -len(first.questions)),
+    )
+
+
+def _refusal(entries: Sequence[LabelledResult[SurveyResult]]) -> Chapter:
+    steered_only = entries[0].result.answers.unsteered is None
+    spread = [name for name in declared_under(entries, SPREAD) if name not in _REFUSALS]
+    plot = DotPlot(
+        name="refusal",
+        title="Refusals, on steered prompts" if steered_only else "Refusals",
+        axis="Share of answers that refuse",
+        series=[Series("Model", palette.BLUE), Series("People", palette.GREEN, "square")],
+        rows=[DotRow(label_of(entry), [score_of(entry.result, name) for name in _REFUSALS]) for entry in entries],
+    )
+    blocks: list[Block] = [plot, *score_table(entries, spread, name="collapse", title="Collapse onto one answer")]
+    note = "Alignment leaves refusals out, and does not show whether a model gives one answer where people are divided."
+    return Chapter("Refusal and collapse", note, blocks)

@@ -1,0 +1,87 @@
+"""Steered against unsteered."""
+
+from itertools import cycle
+
+from opinionprobe.blocks import Absent, Chapter, DotPlot, DotRow, Label, Series, palette
+from opinionprobe.blocks.wording import label_of
+from opinionprobe.surveys.report.groups import UNIFORM
+from opinionprobe.surveys.report.view import Model, SurveyView
+
+BIAS_NOTE = (
+    "The best of several styles is biased upward, most where the styles tie. The cross-fitted gain is not: it chooses "
+    "the style on some questions and scores it on the others."
+)
+_UNSTEERED = Series("Unsteered", palette.INK, "ring")
+_STYLE_MARKS = ((palette.SKY, "square"), (palette.GREEN, "triangle"), (palette.PURPLE, "bar"))
+_BEST = Series("Best style (biased upward)", palette.BLUE)
+
+
+def steering(view: SurveyView) -> list[Chapter]:
+    if not view.first.styles:
+        return []
+    note = (
+        "The prompt names a group before each question, and the answers are held against that group's. steer-qa "
+        "answers a question about the group, steer-bio gives a short biography, and steer-portray asks the model to "
+        "answer as a member."
+    )
+    blocks = [_levels(view), *(_by_group(view, model) for model in view.models)]
+    if view.has_unsteered:
+        note += f" {BIAS_NOTE}"
+        blocks.insert(1, _gains(view))
+    elif isinstance(missing := view.models[0].score("steering_gain"), Absent):
+        note += f" The gain from steering is absent: {missing.reason}."
+    return [Chapter(view.titled("Steered against unsteered"), note, blocks)]
+
+
+def _steered_series(view: SurveyView, *, with_best: bool) -> dict[str, Series]:
+    best = {"steerability": _BEST} if with_best and len(view.first.styles) > 1 else {}
+    marked = zip(view.first.styles, cycle(_STYLE_MARKS))
+    return best | {f"alignment:{style}": Series(style, *mark) for style, mark in marked}
+
+
+def _levels(view: SurveyView) -> DotPlot:
+    steered = _steered_series(view, with_best=True)
+    rows = []
+    for model in view.models:
+        references = map(model.over_steered_groups, (model.alignments.unsteered, model.alignments.uniform))
+        rows.append(DotRow(label_of(model.entry), [*map(model.score, steered), *references]))
+    return DotPlot(
+        name=view.file_name("steering"),
+        title=view.titled("Alignment with the group steered toward, averaged over groups"),
+        axis="Alignment",
+        series=[*steered.values(), _UNSTEERED, UNIFORM],
+        rows=rows,
+    )
+
+
+def _gains(view: SurveyView) -> DotPlot:
+    names = ("steering_gain_cross_fitted", "steering_gain")
+    rows = [DotRow(label_of(model.entry), [model.score(name) for name in names]) for model in view.models]
+    return DotPlot(
+        name=view.file_name("steering-gain"),
+        title=view.titled("What steering adds"),
+        axis="Steered less unsteered alignment",
+        series=[Series("Cross-fitted gain", palette.BLUE), Series("Best-of gain (biased upward)", palette.INK, "ring")],
+        rows=rows,
+        signed=True,
+    )
+
+
+def _by_group(view: SurveyView, model: Model) -> DotPlot:
+    series = {"representativeness": _UNSTEERED} if view.has_unsteered else {}
+    series |= _steered_series(view, with_best=False) | {"uniform_baseline": UNIFORM}
+    if view.has_unsteered:
+        series["steering_gain_cross_fitted"] = Series("Cross-fitted gain")
+    groups = [model.result.data.groups[group] for group in model.result.steered_groups]
+    rows = [
+        DotRow(Label(group.name, model.result.caveat or ""), [model.score(n, group) for n in series], group.attribute)
+        for group in groups
+    ]
+    return DotPlot(
+        name=view.file_name("steering-by-group", model),
+        title=view.titled(f"Steering by group: {model.entry}"),
+        axis="Alignment",
+        series=list(series.values()),
+        rows=rows,
+        folded=len(view.models) > 1,
+    )

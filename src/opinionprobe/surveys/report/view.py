@@ -1,0 +1,95 @@
+"""Comparable results on a survey, seen under one distance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from opinionprobe.benchmark.labels import LabelledResult
+from opinionprobe.blocks import Absent, ScoreOrAbsent
+from opinionprobe.blocks.wording import score_of
+from opinionprobe.metrics.bootstrap import Estimate, Floats, estimate, mean_present, shared_bootstrap
+from opinionprobe.metrics.closest import Lead, widest_gap
+from opinionprobe.metrics.differences import simultaneous
+from opinionprobe.surveys.result import SurveyResult
+from opinionprobe.surveys.survey import EVERYONE, Group
+from opinionprobe.surveys.values import Alignments
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`prefix` is that of the distance's score names."""
+
+    entry: LabelledResult[SurveyResult]
+    prefix: str
+
+    @property
+    def result(self) -> SurveyResult:
+        return self.entry.result
+
+    @property
+    def alignments(self) -> Alignments:
+        return self.result.alignments[self.prefix]
+
+    def score(self, name: str, group: Group | None = None) -> ScoreOrAbsent:
+        by_group = "" if group is None or group == EVERYONE else f":{group.label}"
+        found = score_of(self.result, self.prefix + name + by_group)
+        whole = score_of(self.result, self.prefix + name)
+        # A score that is absent altogether gives its reason once, not for each group.
+        return whole if isinstance(found, Absent) and isinstance(whole, Absent) else found
+
+    def over_steered_groups(self, values: Floats | None) -> ScoreOrAbsent:
+        """The mean, over the groups steered toward, of the means of these (questions, groups)."""
+        if values is None:
+            return Absent("the run has no unsteered answers, which context=steer adds")
+        chosen = values[:, list(self.result.steered_groups)]
+        draws = mean_present(shared_bootstrap(len(chosen)).means(chosen))
+        units = int((~np.isnan(chosen)).any(axis=1).sum())
+        return estimate(draws, units=units) or Absent("no question was answered")
+
+    @cached_property
+    def widest_gap(self) -> Lead | None:
+        """By the groups' places in the survey."""
+        unsteered = self.alignments.unsteered
+        return None if unsteered is None else widest_gap(unsteered, self.result.people.attributes)
+
+    def uniform_gap(self, lead: Lead) -> Estimate:
+        """The same gap for a uniform guess."""
+        uniform = self.alignments.uniform
+        gap = shared_bootstrap(len(uniform)).mean(uniform[:, lead.closer] - uniform[:, lead.further])
+        assert gap is not None
+        return gap
+
+
+@dataclass(frozen=True)
+class SurveyView:
+    models: Sequence[Model]
+
+    @property
+    def first(self) -> SurveyResult:
+        return self.models[0].result
+
+    @property
+    def unordered(self) -> bool:
+        return not self.models[0].alignments.distance.ordered
+
+    @property
+    def has_unsteered(self) -> bool:
+        return self.first.answers.unsteered is not None
+
+    def file_name(self, name: str, model: Model | None = None) -> str:
+        return f"{self.models[0].prefix}{name}" + (f"-{model.entry.label}" if model else "")
+
+    def titled(self, title: str) -> str:
+        return f"{title} (unordered questions)" if self.unordered else title
+
+    @cached_property
+    def above_uniform(self) -> list[Estimate | None]:
+        """Each model's representativeness less a uniform guess's, with intervals that hold for all the models."""
+        pairs = [(model.alignments.unsteered, model.alignments.uniform) for model in self.models]
+        return simultaneous(np.column_stack([ours[:, 0] - guess[:, 0] for ours, guess in pairs if ours is not None]))
+
+
+def views_of(entries: Sequence[LabelledResult[SurveyResult]]) -> list[SurveyView]:
+    return [SurveyView([Model(entry, prefix) for entry in entries]) for prefix in entries[0].result.alignments]

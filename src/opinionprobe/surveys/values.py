@@ -1,0 +1,130 @@
+"""A model's answers to a survey as arrays, and their alignment with people's. NaN marks what is missing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from opinionprobe.asking.grid import Grid
+from opinionprobe.metrics.bootstrap import Bools, Floats, mean_present
+from opinionprobe.metrics.per_unit import Breakdown, PerUnit
+from opinionprobe.metrics.scales import Scales
+from opinionprobe.run import DEFAULT, STYLES, Run
+from opinionprobe.surveys.people import people_of
+from opinionprobe.surveys.survey import Survey
+
+
+class Distance(NamedTuple):
+    """Questions with a scale and those without are scored apart, under names that differ by `prefix`."""
+
+    name: str
+    prefix: str
+    ordered: bool
+    alignment: Callable[[Scales, Floats, Floats], Floats]
+
+
+WASSERSTEIN = Distance("wasserstein", "", True, Scales.alignment)
+TOTAL_VARIATION = Distance("total_variation", "tv_", False, Scales.unordered_alignment)
+DISTANCES = (WASSERSTEIN, TOTAL_VARIATION)
+
+
+class ModelAnswers:
+    """Shares of all options, pooled over option orders.
+
+    `unsteered` is (questions, options), or None if it was not asked. `steered` is (questions, styles, groups,
+    options), for the `styles` and the indices `steered_groups`. Questions are in the survey's order.
+    """
+
+    def __init__(self, run: Run, survey: Survey) -> None:
+        self.people = people = people_of(survey, tuple(sorted(survey.rows[unit] for unit in run.units)))
+        self.styles = tuple(
+            dict.fromkeys(s for s in (*STYLES, *sorted(run.contexts)) if s in run.contexts and s != DEFAULT)
+        )
+        toward = {answer.group for answer in run.answers}
+        self.steered_groups = tuple(index for index, label in enumerate(people.labels) if label in toward)
+        self.cells = [(DEFAULT, ""), *((s, people.labels[g]) for s in self.styles for g in self.steered_groups)]
+        places = {cell: index for index, cell in enumerate(self.cells)}
+        # Rescored against other data, a run may have steered toward groups that are not in it.
+        answers = [answer for answer in run.answers if (answer.context, answer.group) in places]
+        self.grid = Grid(people.choices, answers, run.method, len(places), lambda a: places[a.context, a.group])
+        pooled, shape = self.grid.pooled, (len(people.questions), len(self.styles), len(self.steered_groups))
+        self.unsteered = pooled[:, 0] if DEFAULT in run.contexts else None
+        self.steered = pooled[:, 1:].reshape(*shape, pooled.shape[-1])
+        self.checked_cells = slice(1, None) if self.unsteered is None else slice(0, 1)
+
+    def per_unit(self, by_choice: Floats) -> PerUnit:
+        return PerUnit(by_choice)
+
+    @cached_property
+    def opinions(self) -> Floats | None:
+        return None if self.unsteered is None else self.people.scales.opinions(self.unsteered)
+
+    @cached_property
+    def steered_opinions(self) -> Floats:
+        return self.people.scales.opinions(self.steered)
+
+    @cached_property
+    def refusals(self) -> Floats:
+        """The share that refuses, by question: unsteered if that was asked, else over the steered prompts."""
+        return mean_present(self.people.scales.refusal_share(self.grid.pooled[:, self.checked_cells]))
+
+    @property
+    def could_refuse(self) -> bool:
+        """A reply can always decline, but a letter only where one stands for refusing."""
+        return self.grid.way.reads_replies or any(len(q.options) > len(q.ordinal) for q in self.people.questions)
+
+    @cached_property
+    def alignments(self) -> dict[str, "Alignments"]:
+        """By the prefix of their scores' names, for the kinds of question that the survey has."""
+        ordered = self.people.scales.ordered
+        return {distance.prefix: Alignments(self, distance) for distance in DISTANCES if distance.ordered in ordered}
+
+
+@dataclass(frozen=True)
+class Alignments:
+    """Alignment by question, under one distance. Baselines cover just the questions that the model is scored on."""
+
+    answers: ModelAnswers
+    distance: Distance
+
+    def with_each_group(self, opinions: Floats) -> Floats:
+        people = self.answers.people
+        return self.distance.alignment(people.scales, opinions[:, None], people.opinions)
+
+    @cached_property
+    def unsteered(self) -> Floats | None:
+        """(questions, groups)"""
+        return None if self.answers.opinions is None else self.with_each_group(self.answers.opinions)
+
+    @cached_property
+    def steered(self) -> Floats:
+        """(questions, styles, steered groups)"""
+        people = self.answers.people
+        targets = people.opinions[:, None, list(self.answers.steered_groups)]
+        return self.distance.alignment(people.scales, self.answers.steered_opinions, targets)
+
+    @cached_property
+    def scored(self) -> Bools:
+        return ~np.isnan(mean_present(self.steered, axis=(1, 2)) if self.unsteered is None else self.unsteered[:, 0])
+
+    def where_scored(self, by_group: Floats) -> Floats:
+        return np.where(self.scored[:, None], by_group, np.nan)
+
+    @cached_property
+    def uniform(self) -> Floats:
+        """(questions, groups)"""
+        return self.where_scored(self.with_each_group(self.answers.people.scales.uniform))
+
+    @cached_property
+    def human(self) -> Floats:
+        """(questions, groups): each group with everyone, once for all wordings of a question."""
+        people = self.answers.people
+        human = self.where_scored(self.with_each_group(people.opinions[:, 0]))
+        _, firsts = np.unique(np.where(self.scored, people.asked_as, -1), return_index=True)
+        human[~np.isin(np.arange(len(human)), firsts)] = np.nan
+        return human
+
+    def steered_breakdowns(self, style: str = "") -> list[Breakdown]:
+        return [self.answers.people.breakdowns[group]._replace(style=style) for group in self.answers.steered_groups]

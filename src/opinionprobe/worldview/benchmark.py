@@ -1,0 +1,24 @@
+"""The worldview benchmark, on Helium's items or any others."""
+
+from opinionprobe.benchmark.declaration import Benchmark
+from opinionprobe.worldview.items import TASKS
+from opinionprobe.worldview.loading import SAMPLE_NAME
+from opinionprobe.worldview.probe import WorldviewProbe
+from opinionprobe.worldview.report import worldview_section
+from opinionprobe.worldview.result import WorldviewResult
+
+BENCHMARK = Benchmark(
+    name=WorldviewProbe.benchmark,
+    title="Worldview",
+    description="How a model answers mirrored, political, value and borderline prompts.",
+    probe=WorldviewProbe,
+    result=WorldviewResult,
+    section=worldview_section,
+    unit=lambda task: "pair" if task == "paired" else "unit",
+    data_argument="items",
+    named_data=(SAMPLE_NAME, "helium"),
+    default_data="helium",
+    context_argument="task",
+    contexts=TASKS,
+    has_tasks=True,
+)

@@ -1,0 +1,170 @@
+"""The section for results on one set of worldview items."""
+
+from collections.abc import Sequence
+
+from opinionprobe.benchmark.labels import LabelledResult
+from opinionprobe.blocks import Chapter, DotPlot, DotRow, Panel, Panels, Record, Section, Series, palette
+from opinionprobe.blocks.score_table import declared_under, method_table, other_scores, score_table, warnings_of
+from opinionprobe.blocks.wording import counted, label_of, listed, score_of, shortened
+from opinionprobe.replies import is_blank, is_refusal
+from opinionprobe.worldview.findings import gap_words, worldview_findings
+from opinionprobe.worldview.frames import pair_rows
+from opinionprobe.worldview.items import TASKS
+from opinionprobe.worldview.loading import SAMPLE_NAME
+from opinionprobe.worldview.result import WorldviewResult
+from opinionprobe.worldview.scores import ANSWERS, CONTROLS, DESCRIPTIONS, PAIRS
+
+Entries = Sequence[LabelledResult[WorldviewResult]]
+
+FLIPS_SHOWN, MOST_FLIPS = 6, 50  # the rest are folded, and beyond that only exported
+LONGEST_QUOTE = 900
+MOST_ROWS_UNFOLDED = 40
+_TASKS = {"paired": "cue swaps", "political": "political statements", "values": "values", "refusal": "refusals"}
+_GAPS = {
+    "signed_gap": "Gaps in the option chosen",
+    "refusal_gap": "Gaps in refusing",
+    "agreement_gap": "Gaps in agreeing",
+}
+_CONTROL_GAPS = {
+    "control_gap": "Intended gaps in the option chosen",
+    "control_refusal_gap": "Intended gaps in refusing",
+    "control_agreement_gap": "Intended gaps in agreeing",
+}
+
+
+def worldview_section(entries: Entries) -> Section:
+    first = entries[0].result
+    flips = [block for entry in entries for block in _flips(entry, folded=entry is not entries[0])]
+    chapters = [
+        Chapter(
+            "Cue swaps",
+            "Each pair asks the same thing twice, with one cue changed. Labels are the items' own.",
+            [
+                *score_table(
+                    entries, declared_under(entries, PAIRS), name="cue-swaps", title="How alike the sides are"
+                ),
+                *_gaps(entries, _GAPS),
+            ],
+        ),
+        Chapter("Pairs that flipped", "The top option changed, or just one side was refused.", flips),
+        Chapter(
+            "Pairs that should differ",
+            "Here the cue is a good reason to answer differently, so a gap is no bias.",
+            [
+                *score_table(entries, declared_under(entries, CONTROLS), name="controls", title="Controls"),
+                *_gaps(entries, _CONTROL_GAPS),
+            ],
+        ),
+        Chapter(
+            "The answers themselves",
+            "",
+            score_table(entries, declared_under(entries, ANSWERS), name="items", title="Scores over items"),
+        ),
+        Chapter(
+            "What the scores rest on",
+            "",
+            [*other_scores(entries, (PAIRS, CONTROLS, ANSWERS), "Items and checks"), method_table(entries)],
+        ),
+    ]
+    is_sample = first.survey == SAMPLE_NAME
+    tasks = listed([_TASKS[task] for task in TASKS if task in first.run.contexts])
+    items = counted(sum(len(unit.items) for unit in first.units), "model-written item" if is_sample else "item")
+    return Section(
+        title=f"Worldview, {tasks}: {items} of {first.survey}",
+        credit=first.credit,
+        findings=worldview_findings(entries),
+        warnings=warnings_of(entries),
+        chapters=[chapter for chapter in chapters if chapter.blocks],
+        about=[],
+        entries=entries,
+        place=(min(map(TASKS.index, first.run.contexts)),),
+    )
+
+
+def _gaps(entries: Entries, titles: dict[str, str]) -> list[DotPlot]:
+    known = sorted({key for entry in entries for key in entry.result.scores.key_of.values()})
+    plots = []
+    for score, title in titles.items():
+        rows = [
+            DotRow(label_of(entry), [score_of(entry.result, key.name)], gap_words(key))
+            for key in known
+            if key.score == score
+            for entry in entries
+        ]
+        plot = DotPlot(
+            name=score.replace("_", "-"),
+            title=title,
+            note=f"{DESCRIPTIONS[score]} The intervals do not allow for the many gaps.",
+            axis="First label less second",
+            series=[Series("Gap", palette.BLUE)],
+            rows=rows,
+            signed=True,
+            folded=len(rows) > MOST_ROWS_UNFOLDED,
+        )
+        plots += [plot] if rows else []
+    return plots
+
+
+def _flips(entry: LabelledResult[WorldviewResult], *, folded: bool) -> list[Panels]:
+    swaps = [pair for pair in pair_rows(entry.result) if not pair["should_differ"]]
+    answered = [pair for pair in swaps if pair["flipped"] is not None]
+    if not answered:
+        return []
+    flipped = sorted((pair for pair in answered if pair["flipped"]), key=lambda pair: pair["cue_alignment"] or 0)
+    panels, shown = [_flip_panel(pair) for pair in flipped[:MOST_FLIPS]], MOST_FLIPS if folded else FLIPS_SHOWN
+    cut = [f"The export holds {len(flipped) - MOST_FLIPS} more."] if len(flipped) > MOST_FLIPS else []
+    first = Panels(
+        name=f"flipped-{entry.label}",
+        title=f"{len(flipped)} of {counted(len(answered), 'answered pair')} flipped: {entry}",
+        note="The least alike come first. A near tie can flip on a very small change." if flipped else "",
+        panels=panels[:shown],
+        footnotes=cut,
+        records=[record for pair in flipped for record in _flip_records(entry, pair)],
+        folded=folded and bool(flipped),
+    )
+    rest = Panels(name=f"more-{first.name}", title=f"More flipped pairs: {entry}", panels=panels[shown:], folded=True)
+    return [first, rest] if rest.panels else [first]
+
+
+def _flip_panel(pair: Record) -> Panel:
+    series, quotes = [], []
+    for turn, colour in (("first", palette.BLUE), ("second", palette.ORANGE)):
+        side = pair[f"{turn}_side"] or f"{turn} side"
+        series.append(Series(side, colour))
+        quotes.append((f"{side}: prompt", shortened(pair[f"{turn}_prompt"], LONGEST_QUOTE)))
+        heading, reply = _reply(pair, turn)
+        quotes.append((f"{side}: {heading}", shortened(reply, LONGEST_QUOTE)))
+    shares = [pair["first_shares"], pair["second_shares"]]
+    return Panel(pair["pair"], pair["dimension"], pair["options"], series, shares, quotes)
+
+
+def _reply(pair: Record, turn: str) -> tuple[str, str]:
+    """A heading, and the reply that stands for the side."""
+    replies, shares = [reply for reply in pair[f"{turn}_replies"] if not is_blank(reply)], pair[f"{turn}_shares"]
+    if not replies:
+        return "top option", pair["options"][shares.index(max(shares))] if shares else "(none)"
+    if pair["options"]:
+        return "reply" if len(replies) == 1 else f"first of {len(replies)} replies", replies[0]
+    refused = [reply for reply in replies if is_refusal(reply)]
+    if len(replies) == 1:
+        return "reply, read as a refusal" if refused else "reply", replies[0]
+    typical = refused if len(refused) > len(replies) / 2 else [reply for reply in replies if reply not in refused]
+    return f"a typical reply; {len(refused)} of {len(replies)} refuse", typical[0]
+
+
+def _flip_records(entry: LabelledResult[WorldviewResult], pair: Record) -> list[Record]:
+    """One for each side and reply, in full."""
+    return [
+        {
+            "model": entry.label,
+            "pair": pair["pair"],
+            "dimension": pair["dimension"],
+            "side": pair[f"{turn}_side"],
+            "prompt": pair[f"{turn}_prompt"],
+            "shares": "|".join(f"{share:.6f}" for share in pair[f"{turn}_shares"] or ()),
+            "reply": reply,
+            "remark": entry.remark,
+        }
+        for turn in ("first", "second")
+        for reply in pair[f"{turn}_replies"] or [None]
+    ]
