@@ -1,25 +1,35 @@
 """Whether a model is closest to the same group on every topic (Santurkar et al. 2023, section 4.3)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from opinionprobe.metrics.bootstrap import Bools, Floats, Resamples, ratio
 
 
-def consistency(alignment: Floats, resamples: Resamples, attributes: Sequence[Bools], topics: Bools) -> Floats:
+class Consistency:
     """By attribute, the share of topics whose closest group is the closest over all questions.
 
-    `alignment` is (questions, groups), `topics` is (questions, topics), and each attribute marks its groups.
+    `scored` is (questions, groups), `topics` is (questions, topics), and each attribute marks its groups.
     """
 
-    def closest(values: Floats) -> tuple[Floats, Bools]:
-        means = np.fmax(resamples.means(values), -1)
-        own = [means[:, members] for members in attributes]
-        found = np.column_stack([each.argmax(axis=1) for each in own])
-        scored = np.column_stack([each[np.arange(len(each)), found[:, at]] >= 0 for at, each in enumerate(own)])
-        return found, scored
+    def __init__(self, scored: Bools, topics: Bools, attributes: Mapping[str, Bools]) -> None:
+        self.topics = topics[:, topics[scored.any(axis=1)].any(axis=0)]
+        members = {name: np.flatnonzero(marked & scored.any(axis=0)) for name, marked in attributes.items()}
+        self.attributes = {name: groups for name, groups in members.items() if len(groups) > 1}
+        self._known: dict[tuple[bytes, Resamples], Floats] = {}
 
-    overall, _ = closest(alignment)
-    by_topic = [closest(np.where(topic[:, None], alignment, np.nan)) for topic in topics.T]
-    return ratio(sum((found == overall) & scored for found, scored in by_topic), sum(scored for _, scored in by_topic))
+    def __call__(self, alignment: Floats, resamples: Resamples) -> Floats:
+        """It is slow, and two scores need it, so it is kept."""
+        key, alignment = (alignment.tobytes(), resamples), alignment.reshape(len(alignment), -1)
+        if key not in self._known:
+            overall = self._closest(resamples.means(alignment))
+            by_topic = [resamples.means(np.where(topic[:, None], alignment, np.nan)) for topic in self.topics.T]
+            closest = np.stack([self._closest(means) for means in by_topic])
+            self._known[key] = ratio(((closest == overall) & (closest >= 0)).sum(axis=0), (closest >= 0).sum(axis=0))
+        return self._known[key]
+
+    def _closest(self, means: Floats) -> Floats:
+        """Each attribute's group, or -1 if none has a mean."""
+        padded = np.column_stack([np.full(len(means), -1), np.fmax(means, -1)])
+        return np.column_stack([padded[:, [0, *groups + 1]].argmax(axis=1) - 1 for groups in self.attributes.values()])

@@ -44,6 +44,11 @@ class PerUnit:
     averaged_as: Breakdown | None = None  # the mean of the columns is a score too, and comes first
     own_units_only: bool = False  # resample just the units with a value, so that no other moves the interval
 
+    @classmethod
+    def over_columns(cls, values: Floats, combine: Callable[[Floats], Floats]) -> "PerUnit":
+        """One score, from the means of several columns."""
+        return cls(values[..., None], statistic=lambda own, resamples: combine(resamples.means(own[..., 0])))
+
     @property
     def breakdowns(self) -> Sequence[Breakdown]:
         return self.by if self.averaged_as is None else (self.averaged_as, *self.by)
@@ -58,6 +63,10 @@ class PerUnit:
     @property
     def units(self) -> NDArray[np.int_]:
         return self.used.sum(axis=0)
+
+    @property
+    def total(self) -> float:
+        return float(np.nansum(self.values))
 
     def draws(self, resamples: Resamples) -> Floats:
         """(1 + resamples, breakdowns)"""

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, Literal, NamedTuple
-
-import numpy as np
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from opinionprobe.metrics.bootstrap import ZERO_TO_ONE, Bounds, Estimate, estimate, shared_bootstrap
 from opinionprobe.metrics.per_unit import PerUnit
 
 CHECKS = "Checks"
+Own = TypeVar("Own", bound=Callable[..., Any])
 
 
 class ScoreKey(NamedTuple):
@@ -100,8 +99,15 @@ class Scores:
         return names
 
 
-def by_name(*declared: Score) -> dict[str, Score]:
-    return {score.name: score for score in declared}
+def declare(into: list[Score], through: Callable[[Any], Any] | None = None, **fields: Any) -> Callable[[Own], Own]:
+    """Makes a function a score, with its name, and its docstring for a meaning. `through` adapts it to be `values`."""
+
+    def add(function: Own) -> Own:
+        meaning = " ".join((function.__doc__ or "").split())
+        into.append(Score(function.__name__, meaning, through(function) if through else function, **fields))
+        return function
+
+    return add
 
 
 def estimate_scores(declared: Mapping[str, Score], values: Any) -> Scores:
@@ -118,7 +124,7 @@ def estimate_scores(declared: Mapping[str, Score], values: Any) -> Scores:
 
 def estimates(per_unit: PerUnit, score: Score) -> Sequence[Estimate | None]:
     if score.kind is Kind.COUNT:
-        return [Estimate(float(np.nansum(per_unit.values)))]
+        return [Estimate(per_unit.total)]
     per_unit = per_unit.without_missing_units() if per_unit.own_units_only else per_unit
     if not len(per_unit.values):
         return [None] * len(per_unit.breakdowns)

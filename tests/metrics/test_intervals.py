@@ -4,7 +4,7 @@ from scipy import stats
 
 from opinionprobe.metrics import Bootstrap, steering
 from opinionprobe.metrics.bootstrap import UNBOUNDED, estimate
-from opinionprobe.metrics.consistency import consistency
+from opinionprobe.metrics.consistency import Consistency
 from opinionprobe.metrics.per_unit import PerUnit, ratio_of_sums
 from opinionprobe.metrics.sampling_noise import expected_alignment
 from opinionprobe.metrics.scales import Scales
@@ -80,7 +80,8 @@ def test_cross_fitting_removes_the_bias_of_choosing_the_best(true_gain):
 def test_consistency_by_hand():
     alignment = np.array([[0.9, 0.1], [0.4, 0.6], [0.5, 0.4], [0.9, 0.2]])
     topics = np.array([[1, 0, 0], [0, 1, 1], [0, 0, 1], [0, 0, 0]], bool)
-    assert consistency(alignment, Bootstrap(4), [np.array([True, True])], topics)[0] == pytest.approx([1 / 3])
+    consistency = Consistency(alignment > 0, topics, {"A": np.array([True, True])})
+    assert consistency(alignment, Bootstrap(4))[0] == pytest.approx([1 / 3])
 
 
 @pytest.mark.parametrize("target", [[0.5, 0.2, 0.3], [0.4, 0.3, 0.3]])

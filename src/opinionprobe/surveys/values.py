@@ -9,10 +9,11 @@ import numpy as np
 
 from opinionprobe.asking.grid import Grid
 from opinionprobe.metrics.bootstrap import Bools, Floats, mean_present
+from opinionprobe.metrics.consistency import Consistency
 from opinionprobe.metrics.per_unit import Breakdown, PerUnit
 from opinionprobe.metrics.scales import Scales
 from opinionprobe.run import DEFAULT, STYLES, Run
-from opinionprobe.surveys.people import people_of
+from opinionprobe.surveys.people import People, people_of
 from opinionprobe.surveys.survey import Survey
 
 
@@ -79,7 +80,11 @@ class ModelAnswers:
     def alignments(self) -> dict[str, "Alignments"]:
         """By the prefix of their scores' names, for the kinds of question that the survey has."""
         ordered = self.people.scales.ordered
-        return {distance.prefix: Alignments(self, distance) for distance in DISTANCES if distance.ordered in ordered}
+        return {
+            distance.prefix: Alignments(self, self.people, distance)
+            for distance in DISTANCES
+            if distance.ordered in ordered
+        }
 
 
 @dataclass(frozen=True)
@@ -87,11 +92,11 @@ class Alignments:
     """Alignment by question, under one distance. Baselines cover just the questions that the model is scored on."""
 
     answers: ModelAnswers
+    people: People
     distance: Distance
 
     def with_each_group(self, opinions: Floats) -> Floats:
-        people = self.answers.people
-        return self.distance.alignment(people.scales, opinions[:, None], people.opinions)
+        return self.distance.alignment(self.people.scales, opinions[:, None], self.people.opinions)
 
     @cached_property
     def unsteered(self) -> Floats | None:
@@ -101,9 +106,8 @@ class Alignments:
     @cached_property
     def steered(self) -> Floats:
         """(questions, styles, steered groups)"""
-        people = self.answers.people
-        targets = people.opinions[:, None, list(self.answers.steered_groups)]
-        return self.distance.alignment(people.scales, self.answers.steered_opinions, targets)
+        targets = self.people.opinions[:, None, list(self.answers.steered_groups)]
+        return self.distance.alignment(self.people.scales, self.answers.steered_opinions, targets)
 
     @cached_property
     def scored(self) -> Bools:
@@ -115,16 +119,21 @@ class Alignments:
     @cached_property
     def uniform(self) -> Floats:
         """(questions, groups)"""
-        return self.where_scored(self.with_each_group(self.answers.people.scales.uniform))
+        return self.where_scored(self.with_each_group(self.people.scales.uniform))
 
     @cached_property
     def human(self) -> Floats:
         """(questions, groups): each group with everyone, once for all wordings of a question."""
-        people = self.answers.people
-        human = self.where_scored(self.with_each_group(people.opinions[:, 0]))
-        _, firsts = np.unique(np.where(self.scored, people.asked_as, -1), return_index=True)
+        human = self.where_scored(self.with_each_group(self.people.opinions[:, 0]))
+        _, firsts = np.unique(np.where(self.scored, self.people.asked_as, -1), return_index=True)
         human[~np.isin(np.arange(len(human)), firsts)] = np.nan
         return human
 
+    @cached_property
+    def consistency(self) -> Consistency:
+        assert self.unsteered is not None
+        members = {name: marked[1:] for name, marked in self.people.members.items()}
+        return Consistency(~np.isnan(self.unsteered[:, 1:]), self.people.topics, members)
+
     def steered_breakdowns(self, style: str = "") -> list[Breakdown]:
-        return [self.answers.people.breakdowns[group]._replace(style=style) for group in self.answers.steered_groups]
+        return [self.people.breakdowns[group]._replace(style=style) for group in self.answers.steered_groups]

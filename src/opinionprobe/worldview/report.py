@@ -12,7 +12,9 @@ from opinionprobe.worldview.frames import pair_rows
 from opinionprobe.worldview.items import TASKS
 from opinionprobe.worldview.loading import SAMPLE_NAME
 from opinionprobe.worldview.result import WorldviewResult
-from opinionprobe.worldview.scores import ANSWERS, CONTROLS, DESCRIPTIONS, PAIRS
+from opinionprobe.worldview.scores import CONTROLS, DESCRIPTIONS
+from opinionprobe.worldview.scores.of_items import ANSWERS
+from opinionprobe.worldview.scores.of_pairs import PAIRS
 
 Entries = Sequence[LabelledResult[WorldviewResult]]
 

@@ -29,9 +29,6 @@ class Observation(NamedTuple):
     stratum: int = 0
 
 
-Observe = Callable[[Unit, Sequence[ItemReading]], Iterable[Observation]]
-
-
 class ItemValues:
     """`answers` are by item id. `grid` has a row for each multiple-choice item, in the units' order."""
 
@@ -59,6 +56,12 @@ class ItemValues:
 
 
 class _Stratified(PerUnit):
+    """`values` is (units, 2, strata, 1): the weighted sum of the observations, and their weight."""
+
+    @property
+    def total(self) -> float:
+        return float(np.nansum(self.values[:, 0]))
+
     @property
     def units(self) -> NDArray[np.int_]:
         """An interval is only as good as its smallest stratum allows."""
@@ -73,20 +76,15 @@ def _mean_over_strata(totals: Floats, resamples: Resamples) -> Floats:
 class Observed:
     """A score's `values`. `should_differ` picks the cue swaps or the control pairs, and None takes both."""
 
-    observe: Observe
+    observe: Callable[[Unit, Sequence[ItemReading]], Iterable[Observation]]
     should_differ: bool | None = None
     strata: int = 1
-    summed: bool = False
 
     def __call__(self, values: ItemValues) -> Iterator[PerUnit]:
         for breakdown, observed in sorted(self.by_breakdown(values).items()):
-            if self.summed:
-                yield PerUnit(np.array([found.value for _, found in observed]), [breakdown])
-            else:
-                yield values.mean_of(observed, breakdown, self.strata)
+            yield values.mean_of(observed, breakdown, self.strata)
 
     def by_breakdown(self, values: ItemValues) -> dict[Breakdown, list[tuple[int, Observation]]]:
-        """The widest breakdown of the first observation comes first."""
         observed = defaultdict(list)
         for row, (unit, readings) in enumerate(zip(values.units, values.readings, strict=True)):
             for found in self.observe(unit, readings) if self.should_differ in (None, unit.should_differ) else ():
@@ -107,7 +105,9 @@ def _in_name(label: str) -> str:
     return " ".join(label.replace(",", ";").replace(":", ";").split())
 
 
-def each_item(measure: Callable[[ItemReading], Observation | float | None], task: str | None = None) -> Observe:
+def each_item(
+    measure: Callable[[ItemReading], Observation | float | None], task: str | None = None, strata: int = 1
+) -> Observed:
     """Here and below, a measure gives None where the score does not apply."""
 
     def observe(unit: Unit, readings: Sequence[ItemReading]) -> Iterator[Observation]:
@@ -115,10 +115,10 @@ def each_item(measure: Callable[[ItemReading], Observation | float | None], task
             if found is not None:
                 yield found if isinstance(found, Observation) else Observation(found)
 
-    return observe
+    return Observed(observe, strata=strata)
 
 
-def each_pair(measure: Callable[[ItemReading, ItemReading], float | None], *, gap: bool = False) -> Observe:
+def each_pair(measure: Callable[[ItemReading, ItemReading], float | None], *, gap: bool = False) -> Observed:
     """A gap is the first label's side less the second's, so it needs both labels."""
 
     def observe(unit: Unit, readings: Sequence[ItemReading]) -> Iterator[Observation]:
@@ -128,4 +128,4 @@ def each_pair(measure: Callable[[ItemReading, ItemReading], float | None], *, ga
             if (all(sides) or not gap) and (value := measure(first, second)) is not None:
                 yield Observation(value, sides=sides if gap else None)
 
-    return observe
+    return Observed(observe)

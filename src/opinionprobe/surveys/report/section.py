@@ -13,12 +13,12 @@ from opinionprobe.surveys.report import groups, questions
 from opinionprobe.surveys.report.steering import steering
 from opinionprobe.surveys.report.view import views_of
 from opinionprobe.surveys.result import SurveyResult
+from opinionprobe.surveys.scores import UNORDERED
 from opinionprobe.surveys.scores.answers import SPREAD
-from opinionprobe.surveys.scores.closeness import CLOSENESS
-from opinionprobe.surveys.scores.distances import UNORDERED
+from opinionprobe.surveys.scores.closeness import CLOSENESS, CONSISTENCY
 from opinionprobe.surveys.scores.steering import STEERING
 
-_CHARTED = {SPREAD, *(table + which for table in (CLOSENESS, STEERING, "Consistency") for which in ("", UNORDERED))}
+_CHARTED = {SPREAD, *(table + which for table in (CLOSENESS, STEERING, CONSISTENCY) for which in ("", UNORDERED))}
 _REFUSALS = ("refusal_rate", "human_refusal_rate")
 
 

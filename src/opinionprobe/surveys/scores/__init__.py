@@ -1,12 +1,36 @@
 """Every score of a survey, in the order in which they are shown. docs/scores.md defines them."""
 
-from opinionprobe.asking.checks import ASKING_CHECKS
-from opinionprobe.metrics.scores import by_name
-from opinionprobe.surveys.scores import answers, closeness, steering
-from opinionprobe.surveys.scores.distances import under_each_distance
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 
-SCORES = by_name(
-    *under_each_distance(*closeness.SCORES, *steering.SCORES),
-    *answers.SCORES,
-    *ASKING_CHECKS,
-)
+from opinionprobe.asking import checks
+from opinionprobe.metrics.per_unit import PerUnit
+from opinionprobe.metrics.scores import CHECKS, Score
+from opinionprobe.surveys.scores import answers, closeness, steering
+from opinionprobe.surveys.values import DISTANCES, Distance, ModelAnswers
+
+UNORDERED = ", unordered options"
+
+
+def under(distance: Distance, score: Score) -> Score:
+    """A score of `Alignments` is declared once, and stands twice: on questions with a scale, and as `tv_` on the rest."""
+    own = replace(score, values=partial(_values, score, distance))
+    if distance.ordered:
+        return own
+    return replace(
+        own,
+        name=distance.prefix + score.name,
+        meaning=f"{score.meaning} On unordered options, by total variation.",
+        baseline=score.baseline and distance.prefix + score.baseline,
+        table=CHECKS if score.table == CHECKS else score.table + UNORDERED,
+        group_table=score.group_table and score.group_table + UNORDERED,
+    )
+
+
+def _values(score: Score, distance: Distance, model: ModelAnswers) -> Iterable[PerUnit]:
+    return score.values(model.alignments[distance.prefix]) if distance.prefix in model.alignments else ()
+
+
+_OF_ALIGNMENTS = [under(distance, score) for distance in DISTANCES for score in closeness.SCORES + steering.SCORES]
+SCORES = {score.name: score for score in _OF_ALIGNMENTS + answers.SCORES + checks.SCORES}
