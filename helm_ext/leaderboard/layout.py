@@ -34,7 +34,8 @@ class Tab(NamedTuple):
 
 def title_of(key: ScoreKey) -> str:
     words = key.score.removeprefix("tv_").replace("_", " ").capitalize() + " (TV)" * key.score.startswith("tv_")
-    return ": ".join(filter(None, [words, *key[1:]]))
+    first, *rest = [*filter(None, key[1:])] or [""]
+    return ": ".join(filter(None, [words, first, ":".join(rest)]))
 
 
 def description_of(key: ScoreKey, declared: Mapping[str, Score]) -> str:

@@ -14,7 +14,7 @@ UNORDERED = ", unordered options"
 
 
 def under(distance: Distance, score: Score) -> Score:
-    """A score of `Alignments` is declared once, and stands twice: on questions with a scale, and as `tv_` on the rest."""
+    """A score of `Alignments` stands twice: on the questions with a scale, and as `tv_` on the rest."""
     own = replace(score, values=partial(_values, score, distance))
     if distance.ordered:
         return own
