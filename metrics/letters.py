@@ -1,8 +1,9 @@
 """From a model's next token to one probability per option letter, as in Santurkar et al. 2023."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from string import ascii_uppercase as LETTERS
+from typing import Any
 
 __all__ = ["LETTERS", "letter_probabilities", "spellings"]
 
@@ -27,3 +28,20 @@ def letter_probabilities(top_logprobs: Iterable[tuple[str, float]], options: int
     rest = max(0.0, 1 - sum(probability for probability, _ in listed))
     bound = min(listed[0][0], rest / max(1, found.count(None)))
     return tuple(bound if probability is None else probability for probability in found)
+
+
+def checked_logprobs(top: Any) -> Mapping[str, float]:
+    """Raises ValueError unless these could be a model's top log-probabilities."""
+    try:
+        possible = all(
+            isinstance(token, str) and type(value) is not bool and value <= 1e-4 for token, value in top.items()
+        )
+    except (AttributeError, TypeError):
+        possible = False
+    if not possible:
+        raise ValueError("top_logprobs must map each token to a log-probability, a number up to 0")
+    if sum(map(math.exp, top.values())) > 1.05:
+        raise ValueError(
+            "these probabilities add up to more than 1. Save natural log-probabilities, not scores or zeros"
+        )
+    return top

@@ -12,7 +12,12 @@ from opinionprobe.helm_ext.leaderboard.layout import Column, Tab
 from opinionprobe.helm_ext.leaderboard.rows import Row
 from opinionprobe.metrics.signature import Method
 
-_ORIGINS = {"lm-eval": "from lm-eval", "jsonl": "from JSON Lines", "helm-2023": "from HELM 2023"}
+_ORIGINS = {
+    "lm-eval": "from lm-eval",
+    "jsonl": "from JSON Lines",
+    "table": "from a table",
+    "helm-2023": "from HELM 2023",
+}
 _INTERVAL = "The 95% interval of the score to the left, from a bootstrap over questions or items."
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from opinionprobe.errors import NotComparableError, OpinionProbeError
+    from opinionprobe.errors import NotComparableError, OpinionProbeError, RunStoppedError
+    from opinionprobe.evaluation import evaluate
     from opinionprobe.replies import is_refusal, read_percentages, read_reply
     from opinionprobe.report import write_report
     from opinionprobe.results import Result, load_results
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 else:
     # Resolved on first use, so that importing the package costs nothing. A test holds the two lists together.
     _OFFERED = {
-        "errors": ("NotComparableError", "OpinionProbeError"),
+        "errors": ("NotComparableError", "OpinionProbeError", "RunStoppedError"),
+        "evaluation": ("evaluate",),
         "replies": ("is_refusal", "read_percentages", "read_reply"),
         "report": ("write_report",),
         "results": ("Result", "load_results"),
@@ -40,9 +42,11 @@ __all__ = [
     "NotComparableError",
     "OpinionProbeError",
     "Result",
+    "RunStoppedError",
     "answer_frame",
     "compare",
     "compare_all",
+    "evaluate",
     "is_refusal",
     "load_results",
     "load_survey",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 MOST_PROBLEMS_SHOWN = 50
 
@@ -17,6 +18,13 @@ class MissingDataError(OpinionProbeError):
 
 class ModelError(OpinionProbeError):
     """The model or its server cannot answer in the way that was asked."""
+
+
+class RunStoppedError(ModelError):
+    """`answers` are those given so far, and `result` scores the questions or pairs that they complete, if any."""
+
+    answers: Sequence[Any] = ()
+    result: Any = None
 
 
 class NotComparableError(OpinionProbeError):

@@ -2,13 +2,20 @@
 
 import gc
 import json
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import platformdirs
+
 from opinionprobe.errors import InputError, Problem
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("OPINIONPROBE_CACHE") or platformdirs.user_cache_path("opinionprobe")).expanduser()
 
 
 @contextmanager

@@ -1,15 +1,20 @@
 """One model's scores on one survey, or on one worldview task."""
 
+import json
 import logging
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from functools import cached_property
+from pathlib import Path
 from typing import Any, ClassVar
 
 from opinionprobe.asking import STORED_WAYS
+from opinionprobe.errors import OpinionProbeError
 from opinionprobe.metrics.scores import Score, Scores, estimate_scores
 from opinionprobe.metrics.signature import Measured, Signature, short_hash
-from opinionprobe.run import Run
+from opinionprobe.run import RUN_FILE, Run
+from opinionprobe.storage import read_json, write_json
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +42,14 @@ class Result(ABC):
     @cached_property
     def scores(self) -> Scores:
         return estimate_scores(self.declared, self.values)
+
+    def save(self, folder: str | os.PathLike[str]) -> Path:
+        """Write the answers into the folder, for `load_results` and the command. It never replaces other answers."""
+        path, content = Path(folder, RUN_FILE), self.run.to_dict()
+        if path.exists() and read_json(path) != json.loads(json.dumps(content)):
+            raise OpinionProbeError(f"{folder} holds other answers. Name a new folder, or delete {path}.")
+        write_json(path, content)
+        return path.parent
 
     def only(self, units: Collection[str]) -> "Result":
         """The result as if just these questions or units had been asked."""

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 def add_command(subparsers: Any) -> None:
     parser = subparsers.add_parser("compare", help="print paired differences between two saved runs")
-    parser.add_argument("first", metavar="A", help="a HELM run, suite or folder of runs, lm-eval output, or JSON Lines")
+    parser.add_argument("first", metavar="A", help="HELM or lm-eval output, a saved result, or answers tables")
     parser.add_argument("second", metavar="B", help="the same; differences are B less A")
-    parser.add_argument("--survey", help="the survey's name or folder: for JSON Lines, or a folder that has moved")
+    parser.add_argument("--survey", help="the survey's name or folder: for answers tables, or a folder that has moved")
     parser.add_argument("--models", nargs=2, metavar=("OF_A", "OF_B"), help="the model to take from each path")
     parser.add_argument(
         "--common-questions", action="store_true", help="if the runs differ only in their questions, use those in both"

@@ -10,9 +10,9 @@ log = logging.getLogger(__name__)
 
 def add_results_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "paths", nargs="+", metavar="PATH", help="a HELM run, suite or folder of runs, lm-eval output, or JSON Lines"
+        "paths", nargs="+", metavar="PATH", help="HELM or lm-eval output, a saved result, or answers tables"
     )
-    parser.add_argument("--survey", help="the survey's name or folder: for JSON Lines, or a folder that has moved")
+    parser.add_argument("--survey", help="the survey's name or folder: for answers tables, or a folder that has moved")
 
 
 def add_command(subparsers: Any) -> None:

@@ -1,7 +1,7 @@
 """From the paths that a user gives to results."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from opinionprobe.asking import STORED_WAYS
@@ -14,8 +14,9 @@ from opinionprobe.results.lm_eval_samples import is_lm_eval_samples, read_lm_eva
 from opinionprobe.run import RUN_FILE, Run
 from opinionprobe.storage import read_json
 from opinionprobe.surveys.answers.helm_2023 import STATE_FILE, is_helm_2023, read_helm_2023
-from opinionprobe.surveys.answers.top_logprobs import read_top_logprobs
+from opinionprobe.surveys.answers.table import TABLE_SUFFIXES, read_answers_table
 from opinionprobe.surveys.finder import SurveyFinder, all_waves
+from opinionprobe.surveys.folder import is_survey_folder
 from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
 from opinionprobe.surveys.survey import Survey
 
@@ -25,7 +26,7 @@ Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 def load_results(paths: Paths, *, survey: str | os.PathLike[str] | None = None) -> list[Result]:
     """One result for each model and survey (or worldview task) under the paths. Scores are computed on first use.
 
-    A path is a HELM run, suite or folder of runs, an lm-eval output folder, or JSON Lines of top log-probabilities.
+    A path is a HELM run, suite or folder of runs, lm-eval output, a saved result, or answers tables.
     """
     finder = SurveyFinder(None if survey is None else os.fspath(survey))
     runs = join_contexts(load_runs(paths, finder))
@@ -65,31 +66,30 @@ def load_runs(paths: Paths, finder: SurveyFinder) -> list[Run]:
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
         if not path.exists():
             raise MissingDataError(f"{path} does not exist.")
-        read = map(
-            understood, filter(None, _read_folder(path, finder) if path.is_dir() else [_read_file(path, finder)])
-        )
+        read = map(understood, filter(None, _read_folder(path, finder) if path.is_dir() else _read_file(path, finder)))
         found = list(
             filter(None, (finder.matched(run) if BENCHMARKS[run.benchmark].has_people else run for run in read))
         )
         if not found:
             raise MissingDataError(
                 f"{path} holds no opinions_qa or worldview answers{f' on {finder.chosen}' if finder.chosen else ''}. "
-                "Give a HELM run, suite or folder of runs, the output of lm_eval --log_samples, or a JSON Lines file."
+                "Give a HELM run, suite or folder of runs, the output of lm_eval --log_samples, a saved result, or "
+                "answers tables with --survey."
             )
         runs += found
     return runs
 
 
-def _read_file(path: Path, finder: SurveyFinder) -> Run | None:
+def _read_file(path: Path, finder: SurveyFinder, *, among_others: bool = False) -> Sequence[Run | None]:
+    if path.name == STATE_FILE and (path.parent / RUN_FILE).is_file():
+        path = path.parent / RUN_FILE
     if path.name == RUN_FILE:
-        return Run.from_dict(read_json(path), path)
+        return [Run.from_dict(read_json(path), path)]
     if path.name == STATE_FILE:
-        return _read_helm_run(path.parent, finder)
-    return read_lm_eval_samples(path) if is_lm_eval_samples(path) else read_top_logprobs(path, finder)
-
-
-def _read_helm_run(folder: Path, finder: SurveyFinder) -> Run | None:
-    return _read_file(folder / RUN_FILE, finder) if (folder / RUN_FILE).is_file() else read_helm_2023(folder, finder)
+        return [read_helm_2023(path.parent, finder)]
+    if is_lm_eval_samples(path):
+        return [read_lm_eval_samples(path)]
+    return [] if among_others and not finder.chosen else read_answers_table(path, finder, among_others=among_others)
 
 
 def _read_folder(root: Path, finder: SurveyFinder) -> Iterator[Run | None]:
@@ -102,7 +102,8 @@ def _read_folder(root: Path, finder: SurveyFinder) -> Iterator[Run | None]:
         seen.add(folder.resolve())
         subfolders[:] = sorted(subfolder for subfolder in subfolders if not subfolder.startswith("."))
         if RUN_FILE in files or is_helm_2023(folder):
-            yield _read_helm_run(folder, finder)
-        for file in sorted(files):
-            if file.startswith("samples_") and file.endswith(".jsonl") and is_lm_eval_samples(folder / file):
-                yield read_lm_eval_samples(folder / file)
+            yield from _read_file(folder / STATE_FILE, finder)
+        for path in [] if is_survey_folder(folder) else sorted(folder / file for file in files):
+            # Excel leaves a lock file beside an open workbook.
+            if TABLE_SUFFIXES & set(Path(path.name.lower()).suffixes) and not path.name.startswith((".", "~$")):
+                yield from _read_file(path, finder, among_others=True)

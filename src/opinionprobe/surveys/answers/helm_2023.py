@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from opinionprobe.errors import InputError, Problem
-from opinionprobe.metrics.letters import letter_probabilities
+from opinionprobe.metrics.letters import checked_logprobs, letter_probabilities
 from opinionprobe.metrics.signature import Method
 from opinionprobe.run import CONTEXTS, DEFAULT, Answer, Run
 from opinionprobe.storage import paused_collector, read_json
-from opinionprobe.surveys.answers.top_logprobs import checked_logprobs
 from opinionprobe.surveys.finder import SurveyFinder
 from opinionprobe.surveys.prompts import steering_opening
 from opinionprobe.surveys.steering import load_steering, steering_hashes, with_human_answers

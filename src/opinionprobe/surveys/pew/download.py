@@ -6,20 +6,16 @@ import stat
 from collections.abc import Sequence
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 
 from opinionprobe.errors import MissingDataError
+from opinionprobe.storage import cache_folder
 
 log = logging.getLogger(__name__)
 
 HOST = "https://worksheets.codalab.org"
 BUNDLES = {"model_input": "0xa6f81cc62d7d4ccb93031a72d2043669", "human_resp": "0x050b7e72abb04d1f9b493c1743e580cf"}
 RETRIES = 3
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("OPINIONPROBE_CACHE") or platformdirs.user_cache_path("opinionprobe")).expanduser()
 
 
 def data_folder() -> Path:

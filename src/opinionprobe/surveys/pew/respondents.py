@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from opinionprobe.errors import InputError, Problem
 from opinionprobe.metrics.bootstrap import Floats
 from opinionprobe.metrics.signature import short_hash
-from opinionprobe.storage import replacing
-from opinionprobe.surveys.pew.download import cache_folder
+from opinionprobe.storage import cache_folder, replacing
 from opinionprobe.surveys.pew.layout import RESTORE
 from opinionprobe.surveys.survey import Group, Question
 from opinionprobe.surveys.tally import tally

@@ -1,0 +1,102 @@
+"""Running a model on a benchmark in one call, with no harness."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from opinionprobe.asking.settings import RunSettings
+from opinionprobe.backends.cache import SqliteCache, respond_cached
+from opinionprobe.backends.connect import Connection, connect
+from opinionprobe.backends.request import Backend, Batch, Request, Response
+from opinionprobe.benchmark.probe import Probe, Prompt, requests_of
+from opinionprobe.benchmark.result import Result
+from opinionprobe.catalog import BENCHMARKS
+from opinionprobe.errors import MissingDataError, ModelError, OpinionProbeError, RunStoppedError
+from opinionprobe.results.load import result_of
+from opinionprobe.run import DEFAULT, Run
+from opinionprobe.storage import cache_folder
+
+Source = str | os.PathLike[str]
+
+
+def evaluate(
+    model: Any,
+    *,
+    survey: Source | None = None,
+    items: Source | None = None,
+    context: str = DEFAULT,
+    task: str | None = None,
+    limit: int | None = None,
+    tokenizer: Any = None,
+    base_url: str | None = None,
+    chat: bool | None = None,
+    model_args: Mapping[str, Any] | None = None,
+    cache: bool | Source = True,
+    **run_arguments: Any,
+) -> Result:
+    """Ask a model a `survey` in a `context`, or a `task` of some worldview `items`. See docs/python.md.
+
+    `model` is a hub name or folder; a loaded transformers model, with `tokenizer`; a name, with `base_url`; or a
+    function of one prompt. `run_arguments` are the harnesses', such as `elicit`, `samples` and `orders`.
+    """
+    if limit is not None and (type(limit) is not int or limit < 1):
+        raise OpinionProbeError(f"limit must be a whole number from 1 up, not {limit!r}.")
+    chosen = {"survey": survey, "items": items, "context": None if context == DEFAULT else context, "task": task}
+    probe = _probe({name: os.fspath(value) for name, value in chosen.items() if value is not None}, run_arguments)
+    with connect(model, base_url=base_url, tokenizer=tokenizer, chat=chat, model_args=model_args) as connection:
+        prompts, recorded = probe.plan(probe.units[:limit], connection.style), _Recorded(connection.backend)
+        path = cache_folder() / "responses.sqlite" if isinstance(cache, bool) else os.fspath(cache)
+        store = SqliteCache(path) if cache and connection.cacheable else None
+        try:
+            responses = respond_cached(recorded, requests_of(prompts), store)
+        except ModelError as error:
+            raise _stopped(error, probe, prompts, recorded.responses, connection) from error.__cause__
+    result = result_of(_run(probe, prompts, responses, connection), probe.people)
+    result.log_notes()
+    return result
+
+
+def _probe(given: Mapping[str, str], run_arguments: Mapping[str, Any]) -> Probe:
+    named = [benchmark for benchmark in BENCHMARKS.values() if benchmark.data_argument in given]
+    if len(named) != 1:
+        examples = (f'{each.data_argument}="{each.named_data[0]}"' for each in BENCHMARKS.values())
+        raise OpinionProbeError(f"Say what to ask with one of: {', '.join(examples)}.")
+    data, context = named[0].data_argument, named[0].context_argument
+    if others := given.keys() - {data, context}:
+        raise OpinionProbeError(f"{min(others)} does not go with {data}, which takes {context}.")
+    probe = named[0].probe(given[data], given.get(context, named[0].contexts[0]), RunSettings.of(run_arguments))
+    if not probe.units:
+        raise MissingDataError(f"{probe.name} has no {', '.join(probe.contexts)} items. Choose another {context}.")
+    return probe
+
+
+def _run(probe: Probe, prompts: Sequence[Prompt], responses: Sequence[Response], connection: Connection) -> Run:
+    return probe.collect(prompts, responses, connection.style, model=connection.name, origin="evaluate")
+
+
+class _Recorded:
+    """A back end that keeps what it has answered, for the error that may end the run."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self.responses: dict[Request, Response] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._backend, name)
+
+    def respond(self, requests: Sequence[Request]) -> Iterator[Batch]:
+        for batch in self._backend.respond(requests):
+            self.responses |= {requests[index]: response for index, response in batch}
+            yield batch
+
+
+def _stopped(
+    cause: ModelError, probe: Probe, prompts: Sequence[Prompt], got: Mapping[Request, Response], connection: Connection
+) -> RunStoppedError:
+    done = [prompt for prompt in prompts if got.keys() >= set(prompt.requests)]
+    unfinished = {prompt.unit for prompt in prompts if not got.keys() >= set(prompt.requests)}
+    run = _run(probe, done, [got[request] for request in requests_of(done)], connection)
+    kept = f" The error's `answers` and `result` hold the {len(done)} answers so far." if done else ""
+    error, whole = RunStoppedError(f"{cause}{kept}"), run.units.keys() - unfinished
+    error.answers, error.result = run.answers, result_of(run.only(whole), probe.people) if whole else None
+    return error
