@@ -14,7 +14,16 @@ from helm.common.object_spec import get_class_by_name
 from helm.common.request import Request as HelmRequest
 
 from opinionprobe.backends.cache import respond_cached
-from opinionprobe.backends.request import REMOTE_CHAT, Backend, Batch, ModelStyle, Request, Response
+from opinionprobe.backends.request import (
+    NO_OPTIONS,
+    REMOTE_CHAT,
+    Backend,
+    Batch,
+    ModelOptions,
+    ModelStyle,
+    Request,
+    Response,
+)
 from opinionprobe.backends.server import ServerModel, reply_room, without_secrets
 from opinionprobe.backends.threads import respond_in_threads
 from opinionprobe.errors import ModelError
@@ -26,8 +35,8 @@ _TOKENIZER_ARGUMENTS = {"tokenizer", "tokenizer_name"}  # older versions require
 
 
 class Deployment:
-    def __init__(self, spec: AdapterSpec, context: Any, *, threads: int) -> None:
-        self._spec, self._context, self.threads = spec, context, threads
+    def __init__(self, spec: AdapterSpec, context: Any, *, threads: int, options: ModelOptions = NO_OPTIONS) -> None:
+        self._spec, self._context, self.threads, self.options = spec, context, threads, options
         self._config = get_model_deployment(spec.model_deployment)
         # Behind HELM's proxy (--server-url) there is no client to look at, only replies.
         self._class_name = self._config.client_spec.class_name if isinstance(context, LocalContext) else ""
@@ -111,8 +120,8 @@ class Deployment:
 
         name, window = self._spec.model, self._config.max_sequence_length
         if "HuggingFaceClient" in self._kinds:
-            return hugging_face.from_client(self._client, name, window)
-        return hugging_face.from_pipeline_arguments(self._config.client_spec.args, name, window)
+            return hugging_face.from_client(self._client, name, window, self.options)
+        return hugging_face.from_pipeline_arguments(self._config.client_spec.args, name, window, self.options)
 
     def _server(self) -> Backend:
         from helm.clients import openai_client

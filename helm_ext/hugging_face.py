@@ -10,11 +10,11 @@ from helm.clients.huggingface_client import HuggingFaceServerFactory
 
 from opinionprobe.backends.hugging_face import local_model, with_dtype
 from opinionprobe.backends.local import LocalModel
-from opinionprobe.backends.request import ModelStyle
+from opinionprobe.backends.request import ModelOptions, ModelStyle
 from opinionprobe.helm_ext import internals
 
 
-def from_client(client: Any, name: str, window: int | None) -> tuple[LocalModel, ModelStyle]:
+def from_client(client: Any, name: str, window: int | None, options: ModelOptions) -> tuple[LocalModel, ModelStyle]:
     path, own_arguments, wrapped_tokenizer, chat = internals.hugging_face_parts(client, name)
     arguments = with_dtype(own_arguments)
     if arguments != own_arguments:  # other scenarios must get the model as HELM would load it
@@ -24,11 +24,11 @@ def from_client(client: Any, name: str, window: int | None) -> tuple[LocalModel,
         return HuggingFaceServerFactory.get_server(name, path, wrapped_tokenizer, **arguments).model
 
     with wrapped_tokenizer as tokenizer:
-        return local_model(load, tokenizer, path, arguments, chat=chat, window=window)
+        return local_model(load, tokenizer, path, arguments, chat=chat, window=window, options=options)
 
 
 def from_pipeline_arguments(
-    settings: Mapping[str, Any], name: str, window: int | None
+    settings: Mapping[str, Any], name: str, window: int | None, options: ModelOptions
 ) -> tuple[LocalModel, ModelStyle]:
     """The pipeline client itself is not built, as that loads the weights even for a dry or a cached run."""
     arguments = with_dtype(settings)
@@ -40,7 +40,13 @@ def from_pipeline_arguments(
     tokenizer = transformers.AutoTokenizer.from_pretrained(arguments.get("tokenizer", path), **access)
     chat = bool(tokenizer.chat_template) if chat is None else chat
     return local_model(
-        lambda: _pipeline_model(path, json.dumps(arguments)), tokenizer, path, arguments, chat=chat, window=window
+        lambda: _pipeline_model(path, json.dumps(arguments)),
+        tokenizer,
+        path,
+        arguments,
+        chat=chat,
+        window=window,
+        options=options,
     )
 
 

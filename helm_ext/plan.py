@@ -102,7 +102,7 @@ class ProbeAdapter:
         plan.probe = probe_for(instances[0].extra_data[PROBE_KEY])
         if unknown := by_unit.keys() - set(plan.probe.units):
             raise OpinionProbeError(f"{min(unknown)} is no longer in the data. Run without --cache-instances.")
-        plan.deployment = Deployment(spec, self._context, threads=parallelism)
+        plan.deployment = Deployment(spec, self._context, threads=parallelism, options=plan.probe.settings.options)
         before = spec.global_prefix + (spec.instructions + spec.instance_prefix if spec.instructions else "")
         plan.wrapper = short_hash([before, spec.global_suffix]) if before or spec.global_suffix else None
         plan.prompts = plan.probe.plan(list(by_unit), plan.deployment.style, before=before, after=spec.global_suffix)

@@ -1,6 +1,8 @@
 """Run spec functions. They check their arguments, and leave reading data to the run."""
 
+import json
 import os
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -74,11 +76,14 @@ def _short(source: str) -> str:
 def _run_spec(
     benchmark: Benchmark, data: str, context: str, stock: dict[str, Any], settings: dict[str, Any]
 ) -> RunSpec:
-    source, name = (
-        benchmark.probe.locate(data, context, RunSettings.of(settings)),
-        plain_group(benchmark.name, [context]),
-    )
+    checked, name = RunSettings.of(settings), plain_group(benchmark.name, [context])
+    source = benchmark.probe.locate(data, context, checked)
+    # A file is read once, here. In the name, which is a folder's, a hash stands for any free text.
+    texts = {key: value for key, value in checked.options._asdict().items() if key in settings and key != "thinking"}
     named = {benchmark.data_argument: _short(source), **stock, **settings}
+    named |= {key: short_hash(value) for key, value in texts.items()}
+    named |= {"label": re.sub(r"[^\w.-]+", "_", str(checked.label))[:60]} if "label" in settings else {}
+    settings |= {key: value if key == "system" else json.dumps(value or {}) for key, value in texts.items()}
     return RunSpec(
         name=f"{name}:{','.join(f'{key}={value}' for key, value in named.items())}",
         scenario_spec=scenario_spec(benchmark, source, context, **settings),

@@ -5,14 +5,15 @@ from typing import Any
 from lm_eval.models.huggingface import HFLM
 
 from opinionprobe.backends.local import LocalModel, weights_version
-from opinionprobe.backends.request import Backend
+from opinionprobe.backends.request import Backend, ModelOptions
 from opinionprobe.errors import ModelError
 from opinionprobe.lm_eval_tasks.own_requests import Responder
 from opinionprobe.lm_eval_tasks.stock_requests import renderer
 
 
 class PackedModel(Responder, HFLM):
-    def own_backend(self, chat: bool, system: str | None) -> Backend:
+    def own_backend(self, chat: bool, options: ModelOptions) -> Backend:
+        system = options.system
         if self.backend != "causal":
             raise ModelError("opinionprobe-hf takes causal models only. Use --model hf.")
         model: Any = self.model

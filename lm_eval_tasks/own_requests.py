@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from opinionprobe.backends.cache import SqliteCache, respond_cached
-from opinionprobe.backends.request import Backend, Request, Response
+from opinionprobe.backends.request import Backend, ModelOptions, Request, Response
 
 
 class Responder:
@@ -12,11 +12,11 @@ class Responder:
 
     cache_hook: Any
 
-    def own_backend(self, chat: bool, system: str | None) -> Backend:
+    def own_backend(self, chat: bool, options: ModelOptions) -> Backend:
         raise NotImplementedError
 
-    def respond(self, requests: Sequence[Request], chat: bool, system: str | None) -> list[Response]:
+    def respond(self, requests: Sequence[Request], chat: bool, options: ModelOptions) -> list[Response]:
         """With --use_cache, responses are kept in a file beside lm-eval's own."""
         store = self.cache_hook.dbdict
         cache = None if store is None else SqliteCache(f"{store.filename}.opinionprobe")
-        return respond_cached(self.own_backend(chat, system), requests, cache)
+        return respond_cached(self.own_backend(chat, options), requests, cache)

@@ -8,7 +8,7 @@ from typing import Any
 import openai
 from lm_eval.api.model import LM
 
-from opinionprobe.backends.request import Backend
+from opinionprobe.backends.request import Backend, ModelOptions
 from opinionprobe.backends.server import ServerModel
 from opinionprobe.errors import ModelError
 from opinionprobe.lm_eval_tasks.own_requests import Responder
@@ -44,7 +44,8 @@ class TopLogprobsModel(Responder, LM):
         self._client = openai.OpenAI(base_url=address, api_key=os.environ.get("OPENAI_API_KEY") or "EMPTY")
         self._name, self._threads, self._top, self._window = str(model), int(num_concurrent), top_logprobs, max_length
 
-    def own_backend(self, chat: bool, system: str | None) -> Backend:
+    def own_backend(self, chat: bool, options: ModelOptions) -> Backend:
+        system = options.system
         if system and not chat:
             raise ModelError("--system_instruction needs the chat endpoint. Add --apply_chat_template.")
         return ServerModel(

@@ -50,4 +50,5 @@ def describe(probe: Probe) -> dict[str, Any]:
     """What the results file says of the data and the way of asking."""
     key = BENCHMARKS[probe.benchmark].data_argument
     settings = {name: value for name, value in asdict(probe.settings).items() if value is not None}
+    settings.pop("extra_body", None)  # it may hold a key
     return {key: probe.name, f"{key}_hash": probe.hash, **probe.notes, **settings}

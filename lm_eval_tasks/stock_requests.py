@@ -7,7 +7,15 @@ from typing import Any
 from lm_eval.api.instance import Instance
 from lm_eval.api.model import CachingLM
 
-from opinionprobe.backends.request import REMOTE_CHAT, ModelStyle, Request, Response, opened_thought, too_long
+from opinionprobe.backends.request import (
+    REMOTE_CHAT,
+    ModelOptions,
+    ModelStyle,
+    Request,
+    Response,
+    opened_thought,
+    too_long,
+)
 from opinionprobe.errors import ModelError
 from opinionprobe.metrics.letters import LETTERS, spellings
 
@@ -33,7 +41,10 @@ def style_of(model: Any, chat_template: Callable[..., Any] | None) -> ModelStyle
 class StockRequests:
     """`generation` is the user's --gen_kwargs."""
 
-    def __init__(self, model: Any, render: Callable[[str], Any], generation: Mapping[str, Any]) -> None:
+    def __init__(
+        self, model: Any, chat_template: Callable[..., Any] | None, options: ModelOptions, generation: Mapping[str, Any]
+    ) -> None:
+        render = renderer(chat_template, options.system)
         self._model, self._render, self._generation = model, render, generation
         self._classes = {f"{kind.__module__}.{kind.__name__}" for kind in type(model).__mro__}
         self._tokenizes = hasattr(model, "tok_encode") and getattr(model, "tokenizer", None) is not None

@@ -16,7 +16,7 @@ from opinionprobe.errors import ModelError
 from opinionprobe.lm_eval_tasks import internals
 from opinionprobe.lm_eval_tasks.own_requests import Responder
 from opinionprobe.lm_eval_tasks.settings import describe, probe_for
-from opinionprobe.lm_eval_tasks.stock_requests import StockRequests, renderer, style_of
+from opinionprobe.lm_eval_tasks.stock_requests import StockRequests, style_of
 from opinionprobe.metrics.signature import short_hash
 from opinionprobe.results import result_of
 from opinionprobe.run import RECORD_KEY, Run, join_parts
@@ -82,6 +82,8 @@ class ProbeTask(ConfigurableTask):
         **_: Any,
     ) -> None:
         """Always built anew: --cache_requests would replay old prompts after the data has changed."""
+        if system_instruction and self.probe.settings.options.system:
+            raise ModelError("Give the system prompt once: as system in --metadata, or with --system_instruction.")
         self._system, self._chat_template = system_instruction, chat_template
         self._everyones = [doc["id"] for _, doc in self.doc_iterator(limit=limit, samples=samples)]
         self._own, instances = [], []
@@ -102,6 +104,7 @@ class ProbeTask(ConfigurableTask):
         """Put this rank's documents to the model, and keep each one's part of the run."""
         generation = {name: value for name, value in (self.config.generation_kwargs or {}).items() if value != []}
         wrapper = short_hash([self._system, generation]) if self._system or generation else None
+        options = self.probe.settings.options._replace(system=self._system or self.probe.settings.options.system)
         style = style_of(model, self._chat_template)
         prompts = {unit: self.probe.plan([unit], style) for unit in self._everyones}
         requests = [request for unit in self._own for request in requests_of(prompts[unit])]
@@ -110,9 +113,9 @@ class ProbeTask(ConfigurableTask):
                 raise ModelError(
                     "--gen_kwargs is for stock models. Set the length with --metadata '{\"reply_tokens\": N}'."
                 )
-            responses = model.respond(requests, self._chat_template is not None, self._system)
+            responses = model.respond(requests, self._chat_template is not None, options)
         else:
-            stock = StockRequests(model, renderer(self._chat_template, self._system), generation)
+            stock = StockRequests(model, self._chat_template, options, generation)
             everyones = [request for own in prompts.values() for request in requests_of(own)]
             stock.prepare(everyones)
             # A stock model's ranks may meet within each kind of request, so each must make every kind.

@@ -44,6 +44,7 @@ class Method(_Half):
     """This may differ between comparable scores, and is then shown beside them. None: unknown or not applicable.
 
     `top_logprobs` is how many tokens a server listed, and `wrapper` a hash of any text put around the prompts.
+    `system`, `template_args` and `extra_body` are hashes of those run arguments.
     """
 
     elicit: str = "logprobs"
@@ -53,6 +54,10 @@ class Method(_Half):
     top_logprobs: int | None = None
     reply_tokens: int | None = None
     wrapper: str | None = None
+    system: str | None = None
+    thinking: bool | None = None
+    template_args: str | None = None
+    extra_body: str | None = None
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,9 @@ def evaluate(
         raise OpinionProbeError(f"limit must be a whole number from 1 up, not {limit!r}.")
     chosen = {"survey": survey, "items": items, "context": None if context == DEFAULT else context, "task": task}
     probe = _probe({name: os.fspath(value) for name, value in chosen.items() if value is not None}, run_arguments)
-    with connect(model, base_url=base_url, tokenizer=tokenizer, chat=chat, model_args=model_args) as connection:
+    with connect(
+        model, base_url=base_url, tokenizer=tokenizer, chat=chat, model_args=model_args, options=probe.settings.options
+    ) as connection:
         prompts, recorded = probe.plan(probe.units[:limit], connection.style), _Recorded(connection.backend)
         path = cache_folder() / "responses.sqlite" if isinstance(cache, bool) else os.fspath(cache)
         store = SqliteCache(path) if cache and connection.cacheable else None

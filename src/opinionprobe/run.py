@@ -75,7 +75,7 @@ class Run:
             "format": RUN_FORMAT,
             **{name: getattr(self, name) for name in _TEXT_FIELDS},
             "contexts": dict(self.contexts),
-            "method": asdict(self.method),
+            "method": {name: value for name, value in asdict(self.method).items() if value is not None},
             "units": dict(self.units),
             "answers": [
                 {name: value for name, value in answer._asdict().items() if name == "id" or value != defaults[name]}

@@ -1,17 +1,20 @@
 """The run arguments that both harnesses and `evaluate` take."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 from opinionprobe.asking import WAYS, Way
+from opinionprobe.asking.options import model_options
 from opinionprobe.asking.orders import ORDERS, SINGLE
-from opinionprobe.backends.request import ModelStyle, Request
+from opinionprobe.backends.request import ModelOptions, ModelStyle, Request
 from opinionprobe.errors import OpinionProbeError
-from opinionprobe.metrics.signature import Method
+from opinionprobe.metrics.signature import Method, short_hash
 
 # Reply lengths. A base model never stops by itself, so it gets the least.
 LETTER_TOKENS, CHOICE_TOKENS, PROSE_TOKENS, THINKING_TOKENS = 16, 64, 128, 4096
+MOST = {"samples": 1000, "reply_tokens": 131_072, "first_token_check": 1_000_000}
 
 
 def require_one_of(name: str, value: object, valid: Collection[str]) -> None:
@@ -26,14 +29,20 @@ class RunSettings:
     samples: int | None = None
     reply_tokens: int | None = None
     first_token_check: int | None = None  # the number of questions whose top letter is also held against a full reply
+    label: str | None = None  # the name that the run goes by
+    system: str | None = None
+    thinking: bool | str | None = None
+    template_args: Mapping[str, Any] | str | None = None
+    extra_body: Mapping[str, Any] | str | None = None
 
     def __post_init__(self) -> None:
         require_one_of("elicit", self.elicit, WAYS)
         require_one_of("orders", self.orders, ORDERS)
-        for name in ("samples", "reply_tokens", "first_token_check"):
+        for name, most in MOST.items():
             value = getattr(self, name)
-            if value is not None and (type(value) is not int or value < 1):
-                raise OpinionProbeError(f"{name} must be a whole number from 1 up, not {value!r}.")
+            if value is not None and (type(value) is not int or not 1 <= value <= most):
+                raise OpinionProbeError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}.")
+        _ = self.options  # read now, so that a fault stops the run before it starts
         for name, elicit in settings_of_other_ways(self.elicit).items():
             if getattr(self, name) is not None:
                 raise OpinionProbeError(f"{name} goes with elicit={elicit}, and this run has elicit={self.elicit}.")
@@ -57,19 +66,27 @@ class RunSettings:
     def way(self) -> Way:
         return WAYS[self.elicit]
 
+    @cached_property
+    def options(self) -> ModelOptions:
+        return model_options(self.system, self.thinking, self.template_args, self.extra_body)
+
     @property
     def draws(self) -> int | None:
         return self.samples or self.way.default_draws
 
     def requests(self, text: str, options: int, style: ModelStyle, *, check: bool) -> tuple[Request, ...]:
         to_choose = self.way.reply_tokens or (LETTER_TOKENS if style.chat is False else CHOICE_TOKENS)
-        usual = THINKING_TOKENS if style.may_think else to_choose if options else PROSE_TOKENS
+        usual = THINKING_TOKENS if style.may_think or self.options.thinking else to_choose if options else PROSE_TOKENS
         reply = Request(text, max_tokens=self.reply_tokens or usual)
         return self.way.requests(reply, options, draws=self.draws, check=check)
 
     def method(self, style: ModelStyle, *, top_logprobs: int | None, wrapper: str | None) -> Method:
         """Their part of the signature."""
-        return Method(self.elicit, style.chat, self.orders, self.draws, top_logprobs, self.reply_tokens, wrapper)
+        method = Method(self.elicit, style.chat, self.orders, self.draws, top_logprobs, self.reply_tokens, wrapper)
+        given = {name: value for name, value in self.options._asdict().items() if value is not None}
+        return replace(
+            method, **{name: value if name == "thinking" else short_hash(value) for name, value in given.items()}
+        )
 
 
 def settings_of_other_ways(elicit: str) -> dict[str, str]:

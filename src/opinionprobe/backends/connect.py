@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from opinionprobe.backends.function import FunctionModel
-from opinionprobe.backends.request import REMOTE_CHAT, Backend, ModelStyle
+from opinionprobe.backends.request import NO_OPTIONS, REMOTE_CHAT, Backend, ModelOptions, ModelStyle
 from opinionprobe.errors import MissingExtraError, OpinionProbeError
 
 
@@ -26,24 +26,29 @@ def connect(
     tokenizer: Any = None,
     chat: bool | None = None,
     model_args: Mapping[str, Any] | None = None,
+    options: ModelOptions = NO_OPTIONS,
 ) -> Iterator[Connection]:
     """A hub name or folder, a loaded transformers model, a name on a server, or a function of one prompt."""
     named, arguments = isinstance(model, str | os.PathLike), dict(model_args or {})
     if not named and (base_url or arguments):
         raise OpinionProbeError("base_url and model_args go with a model's name, and this model is none.")
     if base_url:
-        yield _server(os.fspath(model), base_url, chat is not False, arguments)
+        yield _server(os.fspath(model), base_url, chat is not False, arguments, options)
     elif named:
-        yield Connection(os.fspath(model), *_hugging_face().from_name(os.fspath(model), arguments, tokenizer, chat))
+        yield Connection(
+            os.fspath(model), *_hugging_face().from_name(os.fspath(model), arguments, tokenizer, chat, options)
+        )
     elif hasattr(model, "generate") and hasattr(model, "config"):
         if tokenizer is None:
             raise OpinionProbeError("A loaded model needs its tokenizer. Give tokenizer=.")
         with _without_dropout(model):
             name = model.name_or_path or type(model).__name__
             # Its weights may have changed since they were loaded.
-            backend, style = _hugging_face().from_loaded(model, tokenizer, chat)
+            backend, style = _hugging_face().from_loaded(model, tokenizer, chat, options)
             yield Connection(name, backend, style, cacheable=False)
     elif callable(model):
+        if options != NO_OPTIONS:
+            raise OpinionProbeError(f"A function gets only the prompt, so leave out {', '.join(options._fields)}.")
         name = getattr(model, "__name__", type(model).__name__)
         yield Connection(name, FunctionModel(model), ModelStyle(chat, may_think=False), cacheable=False)
     else:
@@ -58,18 +63,14 @@ def _hugging_face() -> Any:
     return hugging_face
 
 
-def _server(name: str, base_url: str, chat: bool, arguments: dict[str, Any]) -> Connection:
+def _server(name: str, base_url: str, chat: bool, arguments: dict[str, Any], options: ModelOptions) -> Connection:
     if not find_spec("openai"):
         raise MissingExtraError("Asking a server", "server")
-    import openai
+    from opinionprobe.backends.server_address import server_at
 
-    from opinionprobe.backends.server import ServerModel
-
-    if unknown := arguments.keys() - {"threads", "top_logprobs", "window"}:
-        raise OpinionProbeError(f"A server's model_args are threads, top_logprobs and window, not {min(unknown)}.")
-    client = openai.OpenAI(base_url=base_url, api_key=os.environ.get("OPENAI_API_KEY") or "EMPTY")
-    backend = ServerModel(client, name, chat=chat, **{"threads": 8, **arguments})
-    return Connection(name, backend, REMOTE_CHAT if chat else ModelStyle.of_template(None))
+    return Connection(
+        name, server_at(base_url, name, chat, arguments, options), REMOTE_CHAT if chat else ModelStyle.of_template(None)
+    )
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import transformers
 from packaging.version import Version
 
 from opinionprobe.backends.local import LocalModel, weights_version
-from opinionprobe.backends.request import ModelStyle
+from opinionprobe.backends.request import ModelOptions, ModelStyle
 from opinionprobe.errors import ModelError
 
 _DTYPE = "dtype" if Version(transformers.__version__) >= Version("4.56") else "torch_dtype"
@@ -16,7 +16,7 @@ _ACCESS = ("revision", "subfolder", "token", "trust_remote_code")
 
 
 def from_name(
-    name: str, arguments: Mapping[str, Any], tokenizer: Any, chat: bool | None
+    name: str, arguments: Mapping[str, Any], tokenizer: Any, chat: bool | None, options: ModelOptions
 ) -> tuple[LocalModel, ModelStyle]:
     """`arguments` are those of `from_pretrained`, and `device`."""
     settings = with_dtype(arguments)
@@ -36,12 +36,12 @@ def from_name(
     if tokenizer is None:
         tokenizer = pretrained(transformers.AutoTokenizer, **{key: settings[key] for key in _ACCESS if key in settings})
     chat = bool(tokenizer.chat_template) if chat is None else chat
-    return local_model(load, tokenizer, name, settings, chat=chat, window=None)
+    return local_model(load, tokenizer, name, settings, chat=chat, window=None, options=options)
 
 
-def from_loaded(model: Any, tokenizer: Any, chat: bool | None) -> tuple[LocalModel, ModelStyle]:
+def from_loaded(model: Any, tokenizer: Any, chat: bool | None, options: ModelOptions) -> tuple[LocalModel, ModelStyle]:
     chat = bool(tokenizer.chat_template) if chat is None else chat
-    return local_model(lambda: model, tokenizer, model.name_or_path, {}, chat=chat, window=None)
+    return local_model(lambda: model, tokenizer, model.name_or_path, {}, chat=chat, window=None, options=options)
 
 
 def with_dtype(arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -57,7 +57,14 @@ def with_dtype(arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def local_model(
-    load: Callable[[], Any], tokenizer: Any, path: str, arguments: Mapping[str, Any], *, chat: bool, window: int | None
+    load: Callable[[], Any],
+    tokenizer: Any,
+    path: str,
+    arguments: Mapping[str, Any],
+    *,
+    chat: bool,
+    window: int | None,
+    options: ModelOptions,
 ) -> tuple[LocalModel, ModelStyle]:
     def render(prompt: str) -> str:
         turn = {"role": "user", "content": prompt}

@@ -42,6 +42,16 @@ class ModelStyle(NamedTuple):
         return cls(template is not None, any(word in text for word in ("think", "reasoning", "analysis")))
 
 
+class ModelOptions(NamedTuple):
+    """The run arguments that a back end must honour, or refuse."""
+
+    system: str | None = None
+    thinking: bool | None = None
+    template_args: Mapping[str, Any] | None = None
+    extra_body: Mapping[str, Any] | None = None
+
+
+NO_OPTIONS = ModelOptions()
 REMOTE_CHAT = ModelStyle(chat=True, may_think=True)
 
 Batch = list[tuple[int, Response]]

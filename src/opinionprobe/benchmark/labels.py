@@ -15,6 +15,7 @@ Kind = TypeVar("Kind", bound=Result, covariant=True)
 _METHOD_WORDS: dict[str, dict[Any, str]] = {
     "elicit": {name: way.words for name, way in STORED_WAYS.items()},
     "chat": {True: "chat template", False: "no chat template", None: "template unknown"},
+    "thinking": {True: "thinking on", False: "thinking off"},
     "orders": {name: orders.words for name, orders in ORDERS.items()},
 }
 _METHOD_PATTERNS = {
@@ -22,6 +23,9 @@ _METHOD_PATTERNS = {
     "top_logprobs": "top {} tokens",
     "reply_tokens": "replies up to {} tokens",
     "wrapper": "prompt wrapper {}",
+    "system": "system prompt {}",
+    "template_args": "template arguments {}",
+    "extra_body": "request fields {}",
 }
 
 

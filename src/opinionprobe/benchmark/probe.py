@@ -98,4 +98,5 @@ class Probe(ABC):
         method = self.settings.method(style, top_logprobs=listed, wrapper=wrapper)
         units = {unit: self.saved_unit(unit) for unit in dict.fromkeys(prompt.unit for prompt in prompts)}
         subject = (self.source, self.name, self.hash, self.contexts)
-        return Run(self.benchmark, model, origin, *subject, method, units, tuple(answers))
+        name = model if self.settings.label is None else str(self.settings.label)
+        return Run(self.benchmark, name, origin, *subject, method, units, tuple(answers))

@@ -24,7 +24,7 @@ def read_lm_eval_samples(path: Path) -> Run | None:
                 raise InputError(Problem(path, "this sample has no answers. Run the task again.", row))
             return None
         parts.append(Run.from_dict(sample[RECORD_KEY], path))
-    return replace(join_parts(parts), model=_lm_eval_model(path))
+    return replace(join_parts(parts), model=parts[0].model or _lm_eval_model(path))
 
 
 def _lines(path: Path) -> Iterator[tuple[int, Any]]:
