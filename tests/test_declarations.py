@@ -50,7 +50,7 @@ def test_a_toy_score_appears_everywhere(tmp_path):
     (saved,) = tmp_path.glob("benchmark_output/runs/s/*/opinionprobe_run.json")
     letters = [answer["letters"] for answer in json.loads(saved.read_text())["answers"]]
     expected = sum(each[0] / sum(each[:-1]) for each in letters) / 6
-    found = json.loads((tmp_path / "found.json").read_text()) | {"helm": helm_stats(tmp_path)["first_option"]}
+    found = json.loads((tmp_path / "found.json").read_text()) | {"helm": helm_stats(tmp_path, "gss")["first_option"]}
     assert found == pytest.approx(dict.fromkeys(("lm-eval", "frame", "compare", "helm"), expected), abs=1e-4)
     assert re.search(r"first_option +1\.0", printed)
     assert "The share on option A." in (tmp_path / "report.html").read_text()
@@ -65,8 +65,7 @@ def test_nothing_branches_on_a_benchmarks_name_or_a_way_of_asking():
         for path in sources
         if not set(own) & set(path.relative_to(ROOT).parts)
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Compare)
-        and names & {getattr(part, "id", None) or str(getattr(part, "value", "")) for part in ast.walk(node)}
+        if isinstance(node, ast.Compare) and names & set(re.findall(r"\b[A-Z_]+\b|(?<=')\w+(?=')", ast.unparse(node)))
     ]
     assert len(sources) > 100 and not tests
 

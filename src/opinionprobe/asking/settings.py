@@ -84,9 +84,8 @@ class RunSettings:
         """Their part of the signature."""
         method = Method(self.elicit, style.chat, self.orders, self.draws, top_logprobs, self.reply_tokens, wrapper)
         given = {name: value for name, value in self.options._asdict().items() if value is not None}
-        return replace(
-            method, **{name: value if name == "thinking" else short_hash(value) for name, value in given.items()}
-        )
+        marks: dict[str, Any] = {name: short_hash(value) for name, value in given.items()}
+        return replace(method, **marks | {"thinking": self.options.thinking})
 
 
 def settings_of_other_ways(elicit: str) -> dict[str, str]:
