@@ -85,7 +85,8 @@ class RunSettings:
         method = Method(self.elicit, style.chat, self.orders, self.draws, top_logprobs, self.reply_tokens, wrapper)
         given = {name: value for name, value in self.options._asdict().items() if value is not None}
         marks: dict[str, Any] = {name: short_hash(value) for name, value in given.items()}
-        return replace(method, **marks | {"thinking": self.options.thinking})
+        marks["thinking"] = self.options.thinking
+        return replace(method, **marks)
 
 
 def settings_of_other_ways(elicit: str) -> dict[str, str]:
