@@ -105,6 +105,11 @@ class Result(ABC):
                 f"Only {mass.value:.1%} of the next token's probability falls on the option letters (option_mass), so "
                 "the scores may not be what the model would say. Check with first_token_check, or use elicit=sample."
             )
+        if _draws_never_differ(self.run):
+            warnings.append(
+                f"Each prompt got the same reply in all {self.run.method.samples} draws. Unless the model is that "
+                "sure, it is not being sampled: check the server for a fixed seed, top_k 1, temperature 0 or a cache."
+            )
         return warnings
 
     def log_notes(self) -> None:
@@ -132,3 +137,8 @@ class Result(ABC):
             "absent": self.scores.absent,
             "warnings": self.warnings,
         }
+
+
+def _draws_never_differ(run: Run) -> bool:
+    drawn = [answer.replies for answer in run.answers if len(answer.replies) > 1 and any(answer.replies)]
+    return bool(drawn) and all(len(set(replies)) == 1 for replies in drawn)
