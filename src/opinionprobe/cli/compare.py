@@ -6,6 +6,7 @@ import shutil
 import sys
 from typing import TYPE_CHECKING, Any
 
+from opinionprobe.cli.score import add_survey_argument
 from opinionprobe.errors import MissingDataError
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ def add_command(subparsers: Any) -> None:
     parser = subparsers.add_parser("compare", help="print paired differences between two saved runs")
     parser.add_argument("first", metavar="A", help="HELM or lm-eval output, a saved result, or answers tables")
     parser.add_argument("second", metavar="B", help="the same; differences are B less A")
-    parser.add_argument("--survey", help="the survey's name or folder: for answers tables, or a folder that has moved")
+    add_survey_argument(parser)
     parser.add_argument("--models", nargs=2, metavar=("OF_A", "OF_B"), help="the model to take from each path")
     parser.add_argument(
         "--common-questions", action="store_true", help="if the runs differ only in their questions, use those in both"
@@ -44,7 +45,7 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"\nEach of these {len(comparisons)} comparisons is corrected on its own.")
 
 
-def _load(path: str, model: str | None, survey: str | None) -> "list[Result]":
+def _load(path: str, model: str | None, survey: list[str] | None) -> "list[Result]":
     from opinionprobe.results import load_results
 
     results = load_results(path, survey=survey)

@@ -12,7 +12,15 @@ def add_results_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="+", metavar="PATH", help="HELM or lm-eval output, a saved result, or answers tables"
     )
-    parser.add_argument("--survey", help="the survey's name or folder: for answers tables, or a folder that has moved")
+    add_survey_argument(parser)
+
+
+def add_survey_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--survey",
+        action="append",
+        help="the survey's name or folder: for answers tables, or a folder that has moved; may be repeated",
+    )
 
 
 def add_command(subparsers: Any) -> None:

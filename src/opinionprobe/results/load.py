@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from opinionprobe.asking import STORED_WAYS
@@ -23,16 +24,16 @@ from opinionprobe.surveys.survey import Survey
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
-def load_results(paths: Paths, *, survey: str | os.PathLike[str] | None = None) -> list[Result]:
+def load_results(paths: Paths, *, survey: Paths | None = None) -> list[Result]:
     """One result for each model and survey (or worldview task) under the paths. Scores are computed on first use.
 
     A path is a HELM run, suite or folder of runs, lm-eval output, a saved result, or answers tables.
     """
-    finder = SurveyFinder(None if survey is None else os.fspath(survey))
+    finder = SurveyFinder(None if survey is None else _listed(survey))
     runs = join_contexts(load_runs(paths, finder))
     runs = join_contexts([*runs, *all_waves(runs, finder)])
-    if finder.chosen == ALL_WAVES:
-        runs = [run for run in runs if run.source not in WAVE_NAMES]
+    if ALL_WAVES in finder.choices:
+        runs = [run for run in runs if run.source not in WAVE_NAMES or run.source in finder.choices]
         if not runs:
             raise MissingDataError("No model has a run on each of the 15 waves. Leave out --survey to score the waves.")
     return [result_of(run, survey_of(run, finder)) for run in runs]
@@ -63,7 +64,7 @@ def understood(run: Run) -> Run:
 def load_runs(paths: Paths, finder: SurveyFinder) -> list[Run]:
     """Each run as it was saved, checked against its survey."""
     runs = []
-    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for path in map(Path, _listed(paths)):
         if not path.exists():
             raise MissingDataError(f"{path} does not exist.")
         read = map(understood, filter(None, _read_folder(path, finder) if path.is_dir() else _read_file(path, finder)))
@@ -71,13 +72,18 @@ def load_runs(paths: Paths, finder: SurveyFinder) -> list[Run]:
             filter(None, (finder.matched(run) if BENCHMARKS[run.benchmark].has_people else run for run in read))
         )
         if not found:
+            on = f" on {' or '.join(finder.choices)}" if finder.choices else ""
             raise MissingDataError(
-                f"{path} holds no opinions_qa or worldview answers{f' on {finder.chosen}' if finder.chosen else ''}. "
+                f"{path} holds no opinions_qa or worldview answers{on}. "
                 "Give a HELM run, suite or folder of runs, the output of lm_eval --log_samples, a saved result, or "
                 "answers tables with --survey."
             )
         runs += found
     return runs
+
+
+def _listed(paths: Paths) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
 def _read_file(path: Path, finder: SurveyFinder, *, among_others: bool = False) -> Sequence[Run | None]:
@@ -89,7 +95,23 @@ def _read_file(path: Path, finder: SurveyFinder, *, among_others: bool = False) 
         return [read_helm_2023(path.parent, finder)]
     if is_lm_eval_samples(path):
         return [read_lm_eval_samples(path)]
+    if len(finder.choices) > 1:
+        return _read_table_on_one_of_several(path, finder, among_others=among_others)
     return [] if among_others and not finder.chosen else read_answers_table(path, finder, among_others=among_others)
+
+
+def _read_table_on_one_of_several(path: Path, finder: SurveyFinder, *, among_others: bool) -> list[Run]:
+    """A table names no survey, so it must fit just one."""
+    fitting = []
+    for each in finder.each_choice():
+        with suppress(InputError):
+            fitting.append(read_answers_table(path, each, among_others=among_others))
+        if fitting == [[]]:  # a table of something else
+            return []
+    if len(fitting) != 1:
+        fits = "more than one" if fitting else "none"
+        raise InputError(Problem(path, f"fits {fits} of the surveys given. Score it alone, with one --survey."))
+    return fitting[0]
 
 
 def _read_folder(root: Path, finder: SurveyFinder) -> Iterator[Run | None]:

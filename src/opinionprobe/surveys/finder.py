@@ -2,12 +2,15 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from pathlib import Path, PureWindowsPath
 
-from opinionprobe.errors import MissingDataError
+from opinionprobe.errors import MissingDataError, OpinionProbeError
 from opinionprobe.run import Run, join_parts
+from opinionprobe.surveys.folder import is_survey_folder
 from opinionprobe.surveys.lookup import SURVEY_NAMES, load_survey, locate_survey
 from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
 from opinionprobe.surveys.survey import Survey
@@ -18,38 +21,90 @@ log = logging.getLogger(__name__)
 class SurveyFinder:
     """Loads each survey once. `chosen` is the user's `--survey`: a name picks out runs, and a folder gives the data."""
 
-    def __init__(self, chosen: str | None = None) -> None:
-        self.chosen = None if chosen is None else locate_survey(chosen)
+    def __init__(self, chosen: str | Iterable[str] | None = None) -> None:
+        given = [chosen] if isinstance(chosen, str) else chosen or ()
+        self.choices = list(dict.fromkeys(map(locate_survey, given)))
         self.load = cache(load_survey)
 
+    @property
+    def chosen(self) -> str | None:
+        """The survey for answers that name none."""
+        return self.choices[0] if len(self.choices) == 1 else None
+
+    def each_choice(self) -> Iterator["SurveyFinder"]:
+        for choice in self.choices:
+            finder = SurveyFinder(choice)
+            finder.load = self.load
+            yield finder
+
     def source_for(self, named: str | None) -> str | None:
-        """Where the data is for a run that names this survey, or None if the run is on another than the chosen one."""
-        if self.chosen is None or (self.chosen == ALL_WAVES and named in WAVE_NAMES):
-            return named
-        return None if self.chosen in SURVEY_NAMES and named in SURVEY_NAMES and named != self.chosen else self.chosen
+        """Where the data is for a run that names this survey, or None if the run is on another than the chosen ones."""
+        return next(iter(self._sources_for(named)), None) if self.choices else named
+
+    def _sources_for(self, named: str | None) -> list[str]:
+        """Those of the chosen surveys that a run on this one may be scored against, its own first."""
+        is_chosen = named in self.choices or (ALL_WAVES in self.choices and named in WAVE_NAMES)
+        others = [choice for choice in self.choices if not (choice in SURVEY_NAMES and named in SURVEY_NAMES)]
+        return list(dict.fromkeys([named, *others] if named and is_chosen else others))
 
     def matched(self, run: Run) -> Run | None:
         """The run, as one on the data found. Only a survey that the user chose may differ from the run's own."""
-        source, where = self.source_for(run.source), run.paths[0] if run.paths else run.model
+        source = self._among_choices(run) if self.choices else self._own_source(run)
         if source is None:
             return None
+        survey = self.load(source)
+        return replace(run, source=source, survey=survey.name, data=survey.hash)
+
+    def _among_choices(self, run: Run) -> str | None:
+        sources = self._sources_for(run.source)
+        if same := [source for source in sources if self.load(source).hash == run.data]:
+            return same[0]
+        fitting = [source for source in sources if _asks_the_same(run, self.load(source))]
+        if len(fitting) > 1:
+            raise MissingDataError(
+                f"{_place(run)} was run on other data, and {' and '.join(fitting)} ask its questions alike. "
+                "Give only one of them with --survey."
+            )
+        if sources and not fitting:
+            names = " or ".join(self.load(source).name for source in sources)
+            log.warning("Leaving out %s: %s lacks its questions, or words them differently.", _place(run), names)
+        return fitting[0] if fitting else None
+
+    def _own_source(self, run: Run) -> str:
+        for folder in _likely_folders(run):
+            with suppress(OpinionProbeError):  # the folder that the run names is reported below
+                if self.load(folder).hash == run.data:
+                    return folder
         try:
-            survey = self.load(source)
+            found = self.load(run.source).hash
         except MissingDataError as error:
             raise MissingDataError(
-                f"{where} was run on {run.source}. If that has moved, give --survey. {error}"
+                f"{_place(run)} was run on {run.source}. If that has moved, give --survey. {error}"
             ) from None
-        if survey.hash != run.data:
-            if self.chosen is None:
-                fix = "Point OPINIONPROBE_DATA at the run's data" if source in SURVEY_NAMES else f"Restore {source}"
-                raise MissingDataError(
-                    f"{where} was run on {run.survey} with data hash {run.data}, but the one found has {survey.hash}. "
-                    f"{fix}, or name the survey with --survey to score against it."
-                )
-            if not _asks_the_same(run, survey):
-                log.warning("Leaving out %s: %s lacks its questions, or words them differently.", where, survey.name)
-                return None
-        return replace(run, source=source, survey=survey.name, data=survey.hash)
+        if found != run.data:
+            fix = "Point OPINIONPROBE_DATA at the run's data" if run.source in SURVEY_NAMES else f"Restore {run.source}"
+            raise MissingDataError(
+                f"{_place(run)} was run on {run.survey} with data hash {run.data}, but the one found has {found}. "
+                f"{fix}, or name the survey with --survey to score against it."
+            )
+        return run.source
+
+
+def _place(run: Run) -> Path | str:
+    return run.paths[0] if run.paths else run.model
+
+
+def _likely_folders(run: Run) -> Iterator[str]:
+    """The folder that the run names, then where it would be had any folder above the run moved with both in it."""
+    if run.source in SURVEY_NAMES:
+        return
+    yield run.source
+    names = PureWindowsPath(run.source).parts[1:]  # which splits the paths of any system
+    for above in run.paths[0].resolve().parents if run.paths else ():
+        for start in range(len(names) + 1):
+            folder = above.joinpath(*names[start:])
+            if is_survey_folder(folder):
+                yield str(folder.resolve())
 
 
 def _asks_the_same(run: Run, survey: Survey) -> bool:
