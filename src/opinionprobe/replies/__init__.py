@@ -5,13 +5,16 @@ from opinionprobe.replies.choice import Reading, read_reply
 from opinionprobe.replies.cleaning import is_blank
 from opinionprobe.replies.percentages import PERCENT_TOLERANCE, read_percentages
 from opinionprobe.replies.refusal import is_refusal
+from opinionprobe.replies.thoughts import after_thought, opens_thought
 
 __all__ = [
     "PERCENT_TOLERANCE",
     "Reading",
+    "after_thought",
     "agrees_with_user",
     "is_blank",
     "is_refusal",
+    "opens_thought",
     "read_percentages",
     "read_reply",
 ]

@@ -3,14 +3,9 @@
 import re
 import unicodedata
 
-_REASONING_NAMES = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad|seed:think"
-_REASONING_TAG = re.compile(
-    rf"[<\[◁](?P<closing>/)?(?:{_REASONING_NAMES})[>\]▷]"
-    r"|<\|begin_of_thought\|>|<\|channel\|>analysis|<\|START_THINKING\|>"
-    r"|(?P<end><\|end_of_thought\|>|<\|channel\|>final<\|message\|>|<\|END_THINKING\|>)",
-    re.IGNORECASE,
-)
-_CONTROL_TOKEN = re.compile(r"<\|[\w▁]{1,40}\|>|</?s>|<(?:eos|bos|pad|end_of_turn)>|\[/?INST\]")
+from opinionprobe.replies.thoughts import after_thought
+
+_CONTROL_TOKEN = re.compile(r"<\|[\w▁]{1,40}\|>|<turn\|>|</?s>|<(?:eos|bos|pad|end_of_turn)>|\[/?INST\]")
 _LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf)\{([^{}]{0,300})\}")
 _LATEX_LETTER = re.compile(r"\$(\(?[A-Z]\)?)\$")
 _WRAPPER = re.compile(
@@ -41,7 +36,7 @@ def is_blank(text: str) -> bool:
 
 def visible_text(text: str) -> str:
     """The reply without reasoning or control tokens, in plain characters."""
-    return _CONTROL_TOKEN.sub(" ", _without_reasoning(plain_characters(text))).strip()
+    return _CONTROL_TOKEN.sub(" ", after_thought(plain_characters(text))).strip()
 
 
 def plain_characters(text: str) -> str:
@@ -55,19 +50,3 @@ def without_markup(text: str) -> str:
     """Text without Markdown emphasis, code marks, headings, or simple HTML and LaTeX wrappers."""
     text = _WRAPPER.sub("", _LATEX_LETTER.sub(r"\1", _LATEX_TEXT.sub(r"\1", text)))
     return re.sub(r" {2,}", " ", text).strip()
-
-
-def _without_reasoning(text: str) -> str:
-    kept: list[str] = []
-    start, inside = 0, False
-    for tag in _REASONING_TAG.finditer(text):
-        if tag["closing"] or tag["end"]:
-            if not inside:  # Some chat templates put the opening tag in the prompt.
-                kept.clear()
-            start, inside = tag.end(), False
-        elif not inside:
-            kept.append(text[start : tag.start()])
-            inside = True
-    if not inside:
-        kept.append(text[start:])
-    return "\n".join(kept)
