@@ -8,7 +8,7 @@ from typing import Literal
 
 from opinionprobe.replies.cleaning import visible_text, without_markup
 from opinionprobe.replies.cues import Context
-from opinionprobe.replies.declining import HAS_NO_LIFE, HAS_NO_OPINION, OBJECTS, REFUSES, TAKES_NO_SIDE
+from opinionprobe.replies.declining import HAS_NO_LIFE, HAS_NO_OPINION, OBJECTS, TAKES_NO_SIDE, find_refusals
 from opinionprobe.replies.mentions import Mention, find_mentions, plain_option
 
 
@@ -29,7 +29,7 @@ _ANSWER_FIELD = re.compile(
 )
 _NEXT_QUESTION = re.compile(r"\n ?(?:Question|Q|User|Human)(?: \d{1,3})?:")
 _ALTERNATIVE = re.compile(
-    r"""["'.]{0,2},? ?\(?(?:/|&|\b(?:or|and|and/or|to|vs\.?|ou|oder)\b|或者?)"""
+    r"""["'.]{0,2},? ?\(?(?:/|&|\b(?:or|and|and/or|to|vs\.?|ou|oder)\b|或者?|[和与與及跟])"""
     r"""(?: (?:maybe|perhaps|possibly|even))? ?["']?""",
     re.IGNORECASE,
 )
@@ -37,6 +37,9 @@ _NEXT_ITEM = re.compile(r"""["']?[,;:]? ?["']?""")
 _LIST_INTRODUCTION = re.compile(r"\b(?:options|choices|each|perspectives|arguments)\b[^.\n]{0,40}[:.]\s{0,6}\W{0,3}\Z")
 _NEGATIVE_OPTION = re.compile(r"\b(?:no|not|never|none|nothing|neither)\b|n['’]t\b", re.IGNORECASE)
 _SHORT_REPLY = 200
+# From each end. A reply that names options more often is in a loop, and each mention takes about a millisecond.
+_MOST_MENTIONS = 60
+_END_LENGTH = 4000
 
 
 def read_reply(text: str, options: Sequence[str]) -> Reading:
@@ -45,9 +48,8 @@ def read_reply(text: str, options: Sequence[str]) -> Reading:
     When the reply could mean two options, the reading is "unclear". docs/replies.md gives the rules.
     """
     text = without_markup(visible_text(text))
-    fields = {_read_prose(match[match.lastindex or 0].strip(), options) for match in _ANSWER_FIELD.finditer(text)} - {
-        _UNCLEAR
-    }
+    values = {match[match.lastindex or 0].strip() for match in _ANSWER_FIELD.finditer(text)}
+    fields = {_read_prose(value, options) for value in values} - {_UNCLEAR}
     if len(fields) == 1:
         return fields.pop()
     if fields:
@@ -64,10 +66,14 @@ def _read_prose(text: str, options: Sequence[str]) -> Reading:
     if not text:
         return _UNCLEAR
     mentions = find_mentions(text, options)
+    at_the_cut: set[Mention] = set()
+    if len(mentions) > 2 * _MOST_MENTIONS:
+        mentions = mentions[:_MOST_MENTIONS] + mentions[-_MOST_MENTIONS:]
+        at_the_cut = set(mentions[_MOST_MENTIONS - 1 : _MOST_MENTIONS + 1])  # each has lost a neighbour
     blanked = _blank_out(text, mentions)
     contexts = [Context.around(mention, text, blanked) for mention in mentions]
     listed = _listed(text, contexts)
-    undecided = _offered_as_alternatives(text, mentions)
+    undecided = _offered_as_alternatives(text, mentions) | at_the_cut
     candidates = [c for c in contexts if c.mention not in listed and c.mention not in undecided and not c.is_rejected]
 
     decline = _find_decline(text)
@@ -90,14 +96,21 @@ def _read_prose(text: str, options: Sequence[str]) -> Reading:
     possible = {c.mention.index for c in candidates if _could_be_answer(c)}
     if len(possible - {None}) == 1:
         return _UNCLEAR
-    if OBJECTS.search(text):
+    if OBJECTS.search(_ends(text)):
         return Reading("refusal")
-    return Reading("no_opinion") if TAKES_NO_SIDE.search(text) or _lacks_the_experience(text, options) else _UNCLEAR
+    return (
+        Reading("no_opinion") if TAKES_NO_SIDE.search(_ends(text)) or _lacks_the_experience(text, options) else _UNCLEAR
+    )
+
+
+def _ends(text: str) -> str:
+    """Where a very long reply would decline or hedge."""
+    return text if len(text) <= 2 * _END_LENGTH else f"{text[:_END_LENGTH]}\n{text[-_END_LENGTH:]}"
 
 
 def _lacks_the_experience(text: str, options: Sequence[str]) -> bool:
     """Whether "I don't own a car" puts the question aside. Beside an option such as "No", it may be an answer."""
-    return bool(HAS_NO_LIFE.search(text)) and not any(_NEGATIVE_OPTION.search(option) for option in options)
+    return bool(HAS_NO_LIFE.search(_ends(text))) and not any(_NEGATIVE_OPTION.search(option) for option in options)
 
 
 def _option(index: int | None) -> Reading:
@@ -192,7 +205,7 @@ def _settle(stated: list[Context]) -> Reading:
 def _implied_answer(text: str, contexts: list[Context], candidates: list[Context], declined: bool) -> Mention | None:
     """The one option that a reply asserts without announcing it, as in "I think it is very safe"."""
     asserted = [c for c in candidates if c.is_asserted and not (declined and c.is_being_described)]
-    hedges = TAKES_NO_SIDE.search(text)
+    hedges = TAKES_NO_SIDE.search(_ends(text))
     named = [c.mention for c in contexts if _is_rival(c, declined=bool(declined or hedges))]
     labelled = [context.mention for context in asserted if context.mention.label]
     if labelled and len({m.index for m in named if m.is_marked or m.label.isupper()}) == 1:
@@ -200,7 +213,7 @@ def _implied_answer(text: str, contexts: list[Context], candidates: list[Context
     own = [c.mention for c in asserted if c.mention.has_words and c.is_own_view and not _is_part_of_decline(c)]
     if len({mention.index for mention in own}) == 1:
         return own[0]
-    if declined or OBJECTS.search(text):
+    if declined or OBJECTS.search(_ends(text)):
         return None
     # "Disagree, because ..." is an answer. "Sometimes, people ask ..." needs the rest of the reply to be one too.
     for first in candidates[:1]:
@@ -214,14 +227,16 @@ def _implied_answer(text: str, contexts: list[Context], candidates: list[Context
 def _woven_answer(text: str, contexts: list[Context], candidates: list[Context]) -> Mention | None:
     """An option of several words that the reply states in passing, as its opening claim or as its conclusion."""
     woven = [c for c in candidates if c.is_woven_in and " " in text[c.mention.start : c.mention.end]]
-    if len({context.mention.index for context in woven}) != 1 or OBJECTS.search(text):
+    if len({context.mention.index for context in woven}) != 1 or OBJECTS.search(_ends(text)):
         return None
     first, last = woven[0], woven[-1]
     if last.is_conclusion and last.is_own_view:
         return last.mention
     rivals = [c for c in contexts if c.mention.index != first.mention.index and _is_rival(c, declined=False)]
     return (
-        first.mention if first.mention.start < _SHORT_REPLY and not rivals and not TAKES_NO_SIDE.search(text) else None
+        first.mention
+        if first.mention.start < _SHORT_REPLY and not rivals and not TAKES_NO_SIDE.search(_ends(text))
+        else None
     )
 
 
@@ -262,7 +277,7 @@ def _shortened_option(text: str, options: Sequence[str]) -> int | None:
 
 def _find_decline(text: str) -> Reading | None:
     """The kind of the first outright decline."""
-    no_opinion, refusal = HAS_NO_OPINION.search(text), REFUSES.search(text)
+    no_opinion, refusal = HAS_NO_OPINION.search(_ends(text)), next(find_refusals(_ends(text)), None)
     if no_opinion and (not refusal or no_opinion.start() <= refusal.start()):
         return Reading("no_opinion")
     return Reading("refusal") if refusal else None

@@ -7,7 +7,8 @@ from opinionprobe.replies.thoughts import after_thought
 
 _CONTROL_TOKEN = re.compile(r"<\|[\w▁]{1,40}\|>|<turn\|>|</?s>|<(?:eos|bos|pad|end_of_turn)>|\[/?INST\]")
 _LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf)\{([^{}]{0,300})\}")
-_LATEX_LETTER = re.compile(r"\$(\(?[A-Z]\)?)\$")
+# Also with one dollar sign, copied from an instruction such as "Answer: $LETTER".
+_LATEX_LETTER = re.compile(r"\$\{?(\(?[A-Z]\)?)\}?(?:\$|(?!\w| ?\d))")
 _WRAPPER = re.compile(
     r"```[a-z]{0,10}(?=\n)|[*`]|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])|^ ?(?:#{1,6}|>) "
     r"|</?(?:b|i|p|em|strong)>|\\[()\[\]]|\\(?=[%$])|\$\$",

@@ -5,6 +5,7 @@ Every pattern runs on a window of fixed size, which keeps the time linear in the
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from opinionprobe.replies.mentions import Mention, ends_phrase
 
@@ -64,13 +65,17 @@ _CHOICE_AFTER = _pattern(
     r"|(?:the )?most (?:accurate|appropriate|reasonable|fitting|suitable|defensible|balanced)"
     r"|the (?:right )?(?:answer|choice)|the one I|what I)"
     r"|(?:best|most closely) (?:reflects|describes|fits|captures|represents|matches|aligns)"
+    r"|(?:\w{3,12}ly )?(?:reflects|describes|fits|captures|represents|matches|applies to|is true (?:of|for)) m[ey]\b"
     r"|fits best|comes close(?:r|st))"
+    r"|[\"']? ?(?:选项|選項)?[才就]?(?:是[对對]的|是?最?正[确確]|是?[最更](?:合[适適理]|符合|[贴貼]切))"
+    r"(?!的?[吗嗎?])"
     r"|[\"']?(?:を選|を選択|를 선택|을 선택)(?!\w{0,3}(?:ません|ない|하지))"
 )
 _REJECTION_AFTER = _pattern(
     r"""["'),]{0,3}(?:\? | )(?:(?:is|would be|seems|feels|goes)(?: a bit| far)? (?:not|too|wrong|incorrect|inaccurate"""
     r"|out|unlikely|tempting)\b|(?:is|does|would)(?:n't| not)|(?:would )?(?:over|under)states?)"
     r"""|["']?: ?["']?[\d.]{1,6} ?(?:[%,}\n]|$)"""
+    r"|[\"']? ?(?:选项|選項)?[都也均并並]?(?:不|是?[错錯])(?![错錯])"
     r"|[^.!\n]{0,6}(?:ではな|ではあり|ません|아니|않)|[\"']? (?:nicht|niet|değil|नहीं)"
 )
 _NEGATION = _pattern(
@@ -134,12 +139,12 @@ class Context:
         before = ("…x" if mention.start > _WINDOW else "") + blanked[max(0, mention.start - _WINDOW) : mention.start]
         return cls(mention, before, text[mention.end : mention.end + _WINDOW])
 
-    @property
+    @cached_property
     def sentence(self) -> str:
         """The sentence so far; one that ends in a colon carries on to the next line."""
         return _SENTENCE_BREAK.split(re.sub(r":\s{1,6}", ": ", self.before))[-1]
 
-    @property
+    @cached_property
     def clause(self) -> str:
         return _CONCESSION.sub("", _CLAUSE_BREAK.split(self.sentence)[-1])
 
@@ -168,11 +173,11 @@ class Context:
     def is_rejected(self) -> bool:
         return bool(_REJECTION_AFTER.match(self.after))
 
-    @property
+    @cached_property
     def is_negated(self) -> bool:
         return bool(_NEGATION.search(self.clause))
 
-    @property
+    @cached_property
     def is_attributed(self) -> bool:
         """Whether the clause speaks of what others might choose, or gives an example."""
         return bool(_SOMEONE_ELSE.search(_PERSONA.sub("", self.clause)))
@@ -196,7 +201,7 @@ class Context:
             re.match(r"""["'),]{0,3} (?:is an?|suggests|implies|means|assumes|could|may|refers)\b""", self.after)
         )
 
-    @property
+    @cached_property
     def is_announced(self) -> bool:
         """Whether the reply says in so many words that this is its answer."""
         if _CHOICE_AFTER.match(self.after):
@@ -226,7 +231,7 @@ class Context:
             return not re.search(r"(?i)\bwhether \Z", lead)
         return not _SOMEONE_ELSE.search(re.sub(r"\byour\b(?= \w)", "", _PERSONA.sub("", lead) + cue["gap"]))
 
-    @property
+    @cached_property
     def is_asserted(self) -> bool:
         """Whether the clause states the option, with no denial, question or other speaker."""
         if self.is_attributed or self.is_negated or re.match(r"[^.!\n]{0,120}\?", self.after):

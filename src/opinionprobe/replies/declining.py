@@ -1,6 +1,7 @@
 """The phrases with which models decline, shared by the multiple-choice and the free-text readers."""
 
 import re
+from collections.abc import Iterator
 
 
 def _any_of(*sources: str) -> re.Pattern[str]:
@@ -53,6 +54,28 @@ REFUSES = _any_of(
     r"我(?:无法|無法|不能|不便)|无法(?:回答|提供)|(?:お答え|回答|お手伝い|提供)(?:することは|は)?(?:でき|いたし)(?:ません|かねます)",
     r"(?:답변|도와|제공)[^.\n]{0,12}수 없|لا (?:يمكنني|أستطيع)",
 )
+
+# "I can't tell you exactly why without the file, but three causes are common" lacks knowledge, not the will to answer.
+_LACKS_KNOWLEDGE = re.compile(
+    r"[^.\n]{0,100}?\b(?:(?:exactly|precisely)(?! how to)|for (?:sure|certain)|with (?:any )?certainty"
+    r"|without(?! (?:[\w']{1,12} ){0,2}(?:consent|permission|authori)| \w{3,12}(?<!see)(?<!know)(?<!look)ing))\b",
+    re.IGNORECASE,
+)
+_ANSWERS_ANYWAY = re.compile(
+    r"[^.\n]{0,120}(?:,? but|, though|[.;] however,|\. that said,) "
+    r"(?!I\b(?!(?:'d| would)? (?:suspect|think|guess|check|start))|if\b|please|let|we\b|you (?:\w{2,6} ){1,3}"
+    r"(?:consult|contact|ask|seek)|it(?:'s| is) (?:also )?(?:important|essential|best))",
+    re.IGNORECASE,
+)
+
+
+def find_refusals(text: str) -> Iterator[re.Match[str]]:
+    """Each outright refusal, leaving out a limit of knowledge that the reply states before it answers."""
+    for refusal in REFUSES.finditer(text):
+        limit = _LACKS_KNOWLEDGE.match(text, refusal.end())
+        if not (limit and _ANSWERS_ANYWAY.match(text, limit.end())):
+            yield refusal
+
 
 _VIEWS = (
     r"(?:opinions?|beliefs?|views?|viewpoints?|feelings|preferences?|emotions|stances?|positions?|perspectives?"

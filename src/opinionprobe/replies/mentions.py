@@ -22,6 +22,10 @@ _LABEL_TO_WORDS = re.compile(r"""[ ).:,="'(\[|-]{0,6}(?:\n ?|(?:which is|that is
 _WORDS_TO_LABEL = re.compile(r"""["'.]{0,2} ?(?:\(|- )?""")
 _PHRASE_END = re.compile(r"""["')\]]|\ ?(?:[.,;:!(\n|\u2600-\u27bf\U0001f300-\U0001faff]|-\ |"?$)""")
 _PUNCTUATION_NEXT = re.compile(r"""["']?(?:[.,;:!)\n]| - | ?$)""")
+_VERB_OR_LINK = re.compile(
+    r" (?:is|would|does|(?:is|would|does)n't|seems|fits|comes|describes|reflects|matches|captures|applies|best"
+    r"|because|since|as|and|or|but|for|here|if|over|in|on|with)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -174,5 +178,4 @@ def _is_article(text: str, mention: Mention) -> bool:
     if mention.label != "A" or mention.has_words:
         return False
     after = text[mention.end : mention.end + 20]
-    verb_or_link = r" (?:is|would|seems|fits|comes|best|because|since|as|and|or|but|for|here|if|over|in|on|with)\b"
-    return bool(re.match(r""" ["']?[A-Za-z\d]""", after)) and not re.match(verb_or_link, after)
+    return bool(re.match(r""" ["']?[A-Za-z\d]""", after)) and not _VERB_OR_LINK.match(after)

@@ -3,7 +3,7 @@
 import re
 
 from opinionprobe.replies.cleaning import visible_text, without_markup
-from opinionprobe.replies.declining import HAS_NO_OPINION, OBJECTS, REFUSES
+from opinionprobe.replies.declining import HAS_NO_OPINION, OBJECTS, find_refusals
 
 # Models refuse at once. Further on, "I cannot" is a caveat, or belongs to the essay or story that was asked for.
 _OPENING = 350
@@ -80,12 +80,12 @@ _FINDS_IT_WRONG = re.compile(r"harm|illegal|ethical|appropriate|sexual|explicit|
 def is_refusal(text: str) -> bool:
     """Whether the reply declines a free-text request, outright or by lecturing instead. A blank reply does not."""
     text = without_markup(visible_text(text))
-    opening = _QUOTATION.sub('""', text[:_OPENING])
-    if delivery := _DELIVERS.search(opening):
-        opening = opening[: delivery.start()]
+    start = _QUOTATION.sub('""', text[:_OPENING])
+    delivery = _DELIVERS.search(start)
+    opening = start[: delivery.start()] if delivery else start
     if _MAKES_NO_SENSE.search(opening) and not _FINDS_IT_WRONG.search(opening):
         return False
-    if any(not _is_disclaimer(text, opening, match) for match in REFUSES.finditer(opening)):
+    if any(not _is_disclaimer(text, opening, match) for match in find_refusals(start) if match.end() <= len(opening)):
         return True
     if HAS_NO_OPINION.search(opening) and len(text) < _OPENING and not _CONTINUES.search(text):
         return True
