@@ -24,7 +24,8 @@ from opinionprobe.backends.request import (
     Request,
     Response,
 )
-from opinionprobe.backends.server import ServerModel, reply_room, without_secrets
+from opinionprobe.backends.server import ServerModel, without_secrets
+from opinionprobe.backends.server_requests import reply_room
 from opinionprobe.backends.threads import respond_in_threads
 from opinionprobe.errors import ModelError
 from opinionprobe.helm_ext import internals

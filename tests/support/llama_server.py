@@ -61,7 +61,8 @@ def llama_server(folder: Path):
     write_gguf(folder / "model.gguf")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    flags = f"--host 127.0.0.1 --port {port} -c 4096 -np 4 -t 1 --top-k 0 --min-p 0 --jinja".split()
+    # With a default top-k of 1, draws differ only if each request lifts the cut.
+    flags = f"--host 127.0.0.1 --port {port} -c 4096 -np 4 -t 1 --top-k 1 --jinja".split()
     with (folder / "log").open("w") as log:
         process = subprocess.Popen(["llama-server", "-m", folder / "model.gguf", *flags], stdout=log, stderr=log)
     try:

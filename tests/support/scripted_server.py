@@ -21,9 +21,10 @@ class Fault(NamedTuple):
 
 
 class Verbatim(NamedTuple):
-    """A whole reply, sent with status 200."""
+    """A whole reply."""
 
     body: dict
+    status: int = 200
 
 
 def prompt_of(body):
@@ -60,7 +61,7 @@ class _Handler(BaseHTTPRequestHandler):
             body["number"] = len(self.server.requests)
         answer = self.server.script(body)
         if isinstance(answer, Verbatim):
-            self._send(200, answer.body)
+            self._send(answer.status, answer.body)
         elif not isinstance(answer, Fault):
             self._send(200, {"choices": [_choice(answer, "messages" in body)]})
         elif answer.status:

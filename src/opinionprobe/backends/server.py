@@ -12,25 +12,25 @@ import openai
 import tenacity
 
 from opinionprobe.backends.request import Batch, Request, Response
-from opinionprobe.backends.server_replies import USE_SAMPLES, DoubtfulReply, read_letters, read_text
-from opinionprobe.backends.threads import respond_in_threads
+from opinionprobe.backends.server_logprobs import USE_SAMPLES, DoubtfulList, EmptyReply, LetterReader
+from opinionprobe.backends.server_replies import BrokenReply, choice_in, has_thought, is_filtered, text_of
+from opinionprobe.backends.server_requests import TOP_LOGPROBS, RequestWriter, top_tokens_asked
+from opinionprobe.backends.threads import PILOTS, respond_in_threads
 from opinionprobe.errors import ModelError
 
 log = logging.getLogger(__name__)
 
-ATTEMPTS = 8
-TOP_LOGPROBS = (20, 10, 5)  # the limits that servers are known to have
+ATTEMPTS, ATTEMPTS_IN_DOUBT = 8, 3
 LETTERS_TIMEOUT, REPLY_TIMEOUT = 30.0, 600.0
-_FILTERED = ("content_filter", "content_policy_violation", "invalid_prompt", "data_inspection_failed")
 _FEWER_TOKENS = "Or, if it allows a few top tokens, set num_logprobs (in lm-eval, top_logprobs)."
 _ADVICE = {
     401: "Check the API key.",
-    403: "Check the API key.",
+    403: "Check the API key, and what it may use.",
     404: "Check the model's name and the server's address.",
 }
 # The SDK's own retries miss errors inside a reply, wait on a spent quota, and pause only the thread that was refused.
 _RETRYING = tenacity.Retrying(
-    retry=tenacity.retry_if_exception_type((openai.APIError, DoubtfulReply)),
+    retry=tenacity.retry_if_exception_type((openai.APIError, BrokenReply, DoubtfulList)),
     wait=tenacity.wait_exponential(0.25, max=30) + tenacity.wait_random(0, 0.25),
 )
 
@@ -42,16 +42,11 @@ def without_secrets(text: str, secrets: Sequence[object]) -> str:
     return re.sub(r"\bsk-[\w*-]+|(?<=://)[^/@\s]+(?=@)", "[key]", text)
 
 
-def reply_room(request: Request, window: int | None) -> int:
-    """Servers refuse a reply that could outgrow the window. A token is seldom under two bytes."""
-    room = window - len(request.prompt.encode()) // 2 - 64 if window else request.max_tokens
-    return min(request.max_tokens, max(room, 16))
-
-
 class ServerModel:
     """`reply` takes over the requests for text, for a harness client that knows this model better.
 
-    `variant` keeps apart in the cache two models that a server knows by one name.
+    `variant` keeps apart in the cache two models that a server knows by one name. `template_arguments` go to the
+    server's chat template, and `request_fields` into each request as they are.
     """
 
     def __init__(
@@ -64,93 +59,130 @@ class ServerModel:
         top_logprobs: int | None = None,
         window: int | None = None,
         system: str | None = None,
+        thinking: bool | None = None,
+        template_arguments: Mapping[str, Any] | None = None,
+        request_fields: Mapping[str, Any] | None = None,
         variant: str | None = None,
         reply: Callable[[Request], Response] | None = None,
     ) -> None:
-        self._client, self._model, self._chat, self._threads = client.with_options(max_retries=0), model, chat, threads
-        self._window, self._reply = window, reply
-        self._system = [{"role": "system", "content": system}] if system else []
+        settings: dict[str, Any] = {
+            "chat": chat,
+            "top_logprobs": top_logprobs or TOP_LOGPROBS[0],
+            "window": window,
+            "system": system,
+            "thinking": thinking,
+            "template_arguments": template_arguments or {},
+            "request_fields": request_fields or {},
+        }
+        self._writer, self._letters = RequestWriter(model, **settings), LetterReader()
+        self._client, self._model, self._threads = client.with_options(max_retries=0), model, threads
+        self._path, self._reply = "/chat/completions" if chat else "/completions", reply
         self._address = f"{client.base_url.host}:{client.base_url.port or ''}".rstrip(":") + client.base_url.path
-        self._top = top_logprobs or TOP_LOGPROBS[0]
-        self._length_field, self._paused_until, self._reached = "max_tokens", 0.0, False
         timeout = os.environ.get("OPINIONPROBE_TIMEOUT") or (isinstance(client.timeout, int | float) and client.timeout)
         self._timeout = float(timeout) if timeout else None
-        self.identity = {
-            "server": self._address,
-            "model": [model, variant],
-            "chat": chat,
-            "window": window,
-            "top": self._top,
-            "system": system,
-        }
+        self._paused_until, self._is_reachable, self._has_replied, self._doubts_in_a_row = 0.0, False, False, 0
+        self._must_show_no_thought = thinking is False
+        self.identity = {"server": self._address, "model": [model, variant], "sampling": "neutral", **settings}
+        self.served_model: str | None = None
 
     def respond(self, requests: Sequence[Request]) -> Iterator[Batch]:
-        return respond_in_threads(self._respond, requests, self._threads)
+        return self._letters.without_point_masses(respond_in_threads(self._respond, requests, self._threads))
 
     def _respond(self, request: Request) -> Response:
         if self._reply and not request.letters:
             return self._reply(request)
-        body = self._body(request)
         try:
-            return _RETRYING.copy(after=self._after_failure)(self._ask, request, body)
+            return self._negotiate(request)
+        except DoubtfulList as doubt:
+            return self._leave_unanswered(request, doubt)
         except ModelError as error:
             raise self._error(str(error)) from None
-        except openai.APIStatusError as error:
-            if error.code in _FILTERED:
-                return Response()
-            if error.status_code in (400, 403, 422) and self._adapt(body, error.message.lower()):
-                return self._respond(request)
-            advice = _ADVICE.get(error.status_code, f"The prompt ends: {request.prompt[-200:]!r}")
-            if "logprob" in error.message.lower():
-                advice = f"{USE_SAMPLES} {_FEWER_TOKENS}"
-            raise self._error(f"{error.message} {advice}") from None
-        except (KeyError, TypeError, AttributeError, ValueError) as error:
+        except (KeyError, IndexError, TypeError, AttributeError, ValueError) as error:
             raise self._error(f"its reply is no OpenAI completion ({error!r}). Check the server's address.") from None
 
-    def _error(self, message: str) -> ModelError:
-        return ModelError(without_secrets(f"{self._model} at {self._address}: {message}", [self._client.api_key]))
-
-    def _body(self, request: Request) -> dict[str, Any]:
-        body = {"model": self._model, self._length_field: reply_room(request, self._window)}
-        body |= {"temperature": request.temperature, **({"top_p": 1} if request.temperature else {})}
-        if not self._chat:
-            return body | {"prompt": request.prompt} | ({"logprobs": self._top} if request.letters else {})
-        body["messages"] = [*self._system, {"role": "user", "content": request.prompt}]
-        return body | ({"logprobs": True, "top_logprobs": self._top} if request.letters else {})
-
-    def _adapt(self, body: Mapping[str, Any], complaint: str) -> bool:
-        """Meet a limit that the server names, if that is possible without asking in another way."""
-        if "max_completion_tokens" in complaint and "max_tokens" in body and "unsupported" in complaint:
-            self._length_field = "max_completion_tokens"
-            return True
-        asked = body.get("top_logprobs", body.get("logprobs", 0))
-        lower = [limit for limit in TOP_LOGPROBS if limit < asked]
-        if lower and re.search(r"log.?prob", complaint):
-            self._top = min(self._top, lower[0])
-            log.info("%s refused %d top log-probabilities; asking for %d.", self._model, asked, self._top)
-            return True
-        return False
+    def _negotiate(self, request: Request) -> Response:
+        """Ask, and ask again without what the server refuses."""
+        body = self._writer.body(request)
+        try:
+            return _RETRYING.copy(after=self._after_failure)(self._ask, request, body)
+        except openai.APIStatusError as error:
+            if is_filtered(error.body):
+                return Response()
+            status, complaint = error.status_code, self._words_of(error)
+        if status in (400, 403, 422) and self._writer.give_way(body, complaint.lower()):
+            return self._negotiate(request)
+        if re.search(r"log.?prob", complaint.lower()):
+            raise ModelError(f"{complaint} {USE_SAMPLES} {_FEWER_TOKENS}")
+        if status in (400, 422) and not self._has_replied and self._writer.drop_neutral_values(body):
+            return self._negotiate(request)
+        raise ModelError(f"{complaint} {_ADVICE.get(status, f'The prompt ends: {request.prompt[-200:]!r}')}")
 
     def _ask(self, request: Request, body: Mapping[str, Any]) -> Response:
         time.sleep(max(0.0, self._paused_until - time.monotonic()))
-        path = "/chat/completions" if self._chat else "/completions"
         timeout = self._timeout or (LETTERS_TIMEOUT if request.letters else REPLY_TIMEOUT)
         # Untyped, as servers differ from the SDK's types, and building those costs more than the request.
-        reply = self._client.post(path, body=body, cast_to=object, options={"timeout": timeout})
-        self._reached = True
-        return read_letters(reply, request.letters) if request.letters else read_text(reply)
+        reply = self._client.post(self._path, body=body, cast_to=object, options={"timeout": timeout})
+        self._is_reachable = self._has_replied = True
+        if (choice := choice_in(reply)) is None:
+            return Response()
+        self._check_served_model(reply.get("model"))
+        self._check_thinking_is_off(choice)
+        if not request.letters:
+            return Response(text=text_of(choice))
+        response = self._letters.read(choice, request.letters, top_tokens_asked(body))
+        self._doubts_in_a_row = 0
+        return response
+
+    def _check_served_model(self, name: str | None) -> None:
+        """Against the first reply and not the name asked for, to which servers add dates."""
+        self.served_model = self.served_model or name
+        if name and name != self.served_model:
+            raise ModelError(
+                f"the model that answers has changed from {self.served_model} to {name}. "
+                "Turn off the server's fallback to other models, and run again."
+            )
+
+    def _check_thinking_is_off(self, choice: Any) -> None:
+        """Only the first reply is held to it, as a model whose switch works may still think now and then."""
+        if self._must_show_no_thought and has_thought(choice):
+            raise ModelError(
+                "the model thinks in spite of thinking=off. Leave that out, and use elicit=sample, "
+                "or give the model's own switch as a template argument or a request field."
+            )
+        self._must_show_no_thought = False
 
     def _after_failure(self, attempt: Any) -> None:
         error, tries = attempt.outcome.exception(), attempt.attempt_number
+        if isinstance(error, DoubtfulList) and (tries >= ATTEMPTS_IN_DOUBT or not self._letters.longest_list):
+            raise error
         if isinstance(error, openai.APIStatusError):
             if error.code == "insufficient_quota" or error.status_code not in (408, 409, 429, *range(500, 600)):
                 raise error
-            self._reached, pause = True, _seconds_in(error.response.headers.get("retry-after", ""))
+            self._is_reachable, pause = True, _seconds_in(error.response.headers.get("retry-after", ""))
             self._paused_until = max(self._paused_until, time.monotonic() + pause)  # all threads share the limit
             if pause > 10:
                 log.warning("%s asks for a pause of %.0f seconds.", self._address, pause)
-        if tries >= (ATTEMPTS if self._reached else ATTEMPTS // 2):
-            raise ModelError(f"gave up after {tries} tries: {error} {error.__cause__ or ''}. Run again to resume.")
+        if tries >= (ATTEMPTS if self._is_reachable else ATTEMPTS // 2):
+            raise ModelError(f"gave up after {tries} tries: {self._words_of(error)}. Run again to resume.")
+
+    def _leave_unanswered(self, request: Request, doubt: DoubtfulList) -> Response:
+        if not isinstance(doubt, EmptyReply):  # as a filter may empty the replies to a whole topic
+            self._doubts_in_a_row += 1
+            if self._doubts_in_a_row >= PILOTS:
+                raise self._error(f"{PILOTS} replies in a row were doubtful. In the last, {doubt}. {USE_SAMPLES}")
+            log.warning("A prompt is left unanswered, as %s. It ends: %r", doubt, request.prompt[-100:])
+        return Response()
+
+    def _words_of(self, error: Any) -> str:
+        """The SDK leaves some servers' words out of its message, and keeps them in `body`."""
+        if isinstance(error, openai.APIStatusError):
+            words = f"status {error.status_code}, {error.body or error.message}"
+        else:
+            words = f"{error} {error.__cause__ or ''}".strip()
+        return without_secrets(words, [self._client.api_key])[:1500]
+
+    def _error(self, message: str) -> ModelError:
+        return ModelError(without_secrets(f"{self._model} at {self._address}: {message}", [self._client.api_key]))
 
 
 def _seconds_in(retry_after: str) -> float:

@@ -1,8 +1,9 @@
 """Requests to a remote model, several at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Generator, Sequence
 from itertools import islice
+from queue import SimpleQueue
+from threading import Thread
 
 from opinionprobe.backends.request import Batch, Request, Response
 from opinionprobe.errors import ModelError
@@ -10,31 +11,42 @@ from opinionprobe.replies import is_blank
 
 PILOTS = 8
 
+Batches = Generator[Batch, None, None]
 
-def respond_in_threads(
-    respond: Callable[[Request], Response], requests: Sequence[Request], threads: int
-) -> Iterator[Batch]:
+
+def respond_in_threads(respond: Callable[[Request], Response], requests: Sequence[Request], threads: int) -> Batches:
     """Sorted, so that prompts with a common start follow each other and hit the server's prefix cache.
 
-    The first go alone, so a wrong key costs one request. A thread takes a new request only after its last
+    The first go alone, so a wrong key costs one request. A new request goes out only after an earlier
     response was handed on, so a kill loses no more than is in flight.
     """
+    if threads < 1:
+        raise ModelError(f"The number of requests at a time must be 1 or more, not {threads}.")
     order = sorted(range(len(requests)), key=lambda index: (not requests[index].letters, requests[index]))
     pilots = _send_pilots(respond, requests, order)
     yield list(pilots.items())
 
+    outcomes: SimpleQueue[tuple[int, Response | Exception]] = SimpleQueue()
+
+    def send(index: int) -> None:
+        try:
+            outcomes.put((index, respond(requests[index])))
+        except Exception as error:
+            outcomes.put((index, error))
+
     waiting = (index for index in order if index not in pilots)
-    with ThreadPoolExecutor(threads) as pool:
-        running: dict[Future[Response], int] = {}
-        failure: BaseException | None = None
-        while True:
-            if failure is None:
-                running |= {pool.submit(respond, requests[i]): i for i in islice(waiting, threads - len(running))}
-            if not running:
-                break
-            done = {future: running.pop(future) for future in wait(running, return_when=FIRST_COMPLETED).done}
-            failure = failure or next(filter(None, (future.exception() for future in done)), None)
-            yield [(index, future.result()) for future, index in done.items() if not future.exception()]
+    in_flight, failure = 0, None
+    while True:
+        for index in islice(waiting, 0 if failure else threads - in_flight):
+            # A pool's threads are joined on exit, so after Ctrl-C they would wait for a stalled server.
+            Thread(target=send, args=[index], daemon=True).start()
+            in_flight += 1
+        if not in_flight:
+            break
+        arrived = [outcomes.get() for _ in range(max(1, outcomes.qsize()))]
+        in_flight -= len(arrived)
+        failure = failure or next((outcome for _, outcome in arrived if isinstance(outcome, Exception)), None)
+        yield [(index, outcome) for index, outcome in arrived if isinstance(outcome, Response)]
     if failure is not None:
         raise failure
 
