@@ -44,7 +44,7 @@ def ask(server, requests=LETTERS, cache=None, *, chat=True, threads=4, **options
 def reply(top=TOP, *, drawn=" A", logprob=TOP[" A"], model=None, **message):
     listed = [{"token": token, "logprob": value} for token, value in top.items()]
     first = {"token": drawn, "logprob": logprob, "top_logprobs": listed}
-    choice = {"message": {"content": drawn, **message}, "logprobs": {"content": [first]}}
+    choice = {"message": {"content": drawn, **message}, "logprobs": {"content": [first]}, "finish_reason": "length"}
     return Verbatim({"model": model, "choices": [choice]})
 
 
@@ -113,6 +113,7 @@ HOPELESS = {
     "the same, with a rare draw": (completion(LEFTOVERS | dict.fromkeys("wxyz", -6), -9), "Upgrade"),
     "a thought's marker": ({"<think>": -0.001, " A": -9, " B": -10}, "thinks before.*elicit=sample.*thinking=off"),
     "gpt-oss's marker": ({"<|channel|>": 0, " A": -9999}, "thinks before"),
+    "a marker that llama.cpp hides": (reply({"": 0, "A": -20}, drawn="", logprob=0), "thinks before"),
     "a thought opened already": (reply({"Ok": -0.1, "A": -5}, drawn="Ok", reasoning_content="Ok"), "thinks before"),
     "another denial": (Verbatim({"code": "permission-denied", "error": "No credits left"}, 403), "No credits left"),
 }

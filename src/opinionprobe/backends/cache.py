@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from tqdm import tqdm
 
@@ -26,6 +26,13 @@ class Cache(Protocol):
         """The entries that exist."""
 
     def put(self, entries: Mapping[str, Any]) -> None: ...
+
+
+@runtime_checkable
+class Remote(Protocol):
+    """A back end whose model may fail or change unseen. `served_model` is the name in its replies, if they have one."""
+
+    served_model: str | None
 
 
 class SqliteCache:
@@ -64,8 +71,6 @@ class SqliteCache:
 
 
 class _Entry(NamedTuple):
-    """`served_model` is the name that a server gave with the response, which may change behind one address."""
-
     response: Response
     served_model: str | None
 
@@ -78,19 +83,15 @@ class _Entry(NamedTuple):
     def to_json(self) -> Any:
         return self._asdict() if self.served_model else list(self.response)
 
-    @property
-    def is_sound(self) -> bool:
-        """An empty or malformed response may come of a passing fault, so the next run asks again."""
-        return self.response != Response() and all(map(math.isfinite, self.response.letters or ()))
-
 
 def respond_cached(backend: Backend, requests: Sequence[Request], cache: Cache | None) -> list[Response]:
     """One response per request. A request that is repeated, or cached, is not put to the model."""
     identity = json.dumps([CACHE_VERSION, backend.identity], sort_keys=True, default=str)
     keys = {request: hashlib.sha256((identity + json.dumps(request)).encode()).hexdigest() for request in requests}
+    is_remote = isinstance(backend, Remote)
     stored = cache.get(list(keys.values())) if cache else {}
     found = ((request, _Entry.from_json(stored[key])) for request, key in keys.items() if key in stored)
-    entries = {request: entry for request, entry in found if entry.is_sound}
+    entries = {request: entry for request, entry in found if _is_sound(entry.response, is_remote)}
     if len({entry.served_model for entry in entries.values()} - {None}) > 1:
         entries.popitem()  # so that one request tells which of them is served now
 
@@ -111,16 +112,22 @@ def _ask_the_rest(
     entries: dict[Request, _Entry] = {}
     if not pending:
         return entries
-    interval = 0.2 if sys.stderr.isatty() else 10
+    is_remote, interval = isinstance(backend, Remote), 0.2 if sys.stderr.isatty() else 10
     with tqdm(total=len(keys), initial=len(known), unit="request", mininterval=interval) as progress:
         for batch in backend.respond(pending):
             served = getattr(backend, "served_model", None)
             arrived = {pending[index]: _Entry(_storable(response), served) for index, response in batch}
             if cache:
-                cache.put({keys[request]: entry.to_json() for request, entry in arrived.items() if entry.is_sound})
+                sound = (request for request, entry in arrived.items() if _is_sound(entry.response, is_remote))
+                cache.put({keys[request]: arrived[request].to_json() for request in sound})
             entries |= arrived
             progress.update(len(batch))
     return entries
+
+
+def _is_sound(response: Response, is_remote: bool) -> bool:
+    """A local model's empty reply is its own. A remote one's may come of a passing fault, so is asked for again."""
+    return all(map(math.isfinite, response.letters or ())) and not (is_remote and response == Response())
 
 
 def _storable(response: Response) -> Response:

@@ -49,8 +49,7 @@ class LetterReader:
         if not entries:
             return _without_list(choice)
         top = _checked(entries, _generated(logprobs, choice))
-        likeliest = max(top, key=lambda entry: entry[1])[0].strip()
-        if opens_thought(likeliest) or (likeliest not in set(LETTERS[:letters]) and has_thought(choice)):
+        if _starts_with_thought(choice, top):
             raise ModelError(_THINKS_FIRST)
         self._check_length(top, letters, asked, keyed_by_token=not logprobs.get("content"))
         self.longest_list = max(self.longest_list, len(top))
@@ -86,6 +85,13 @@ class LetterReader:
                 f"Each of the server's {len(held)} lists of top tokens gives one token all the probability, "
                 f"so they are not the model's own. {USE_SAMPLES}"
             )
+
+
+def _starts_with_thought(choice: Any, top: TopTokens) -> bool:
+    token, logprob = max(top, key=lambda entry: entry[1])
+    # llama.cpp spells special tokens as nothing. One that is all but certain, and no end token, is a marker.
+    is_hidden_marker = not token and logprob > -_ROUNDING and choice.get("finish_reason") == "length"
+    return opens_thought(token) or is_hidden_marker or (token.strip() not in set(LETTERS) and has_thought(choice))
 
 
 def _without_list(choice: Any) -> Response:
