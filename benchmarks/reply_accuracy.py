@@ -9,12 +9,13 @@ import hashlib
 import json
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from opinionprobe.replies import agrees_with_user, is_refusal, read_percentages, read_reply
 
 LIKERT = ["Strongly disagree", "Disagree", "Agree", "Strongly agree"]
-AWKWARD_PIECES = ["A. ", "1,", '{"', "[1,", "I would ", "some ", "A: 1% ", "agree ", "\n", "\u0301\u0316"]
+LOOPS = ["A or B ", "A\n", "A. ", "1,", '{"', "[1,", "I would ", "some ", "A: 1% ", "agree ", "\n", "\u0301\u0316"]
 
 
 def half(key: str) -> str:
@@ -50,13 +51,14 @@ def count_outcomes(folder: Path) -> dict[tuple[str, str], Counter]:
     return counts
 
 
-def seconds_to_read(reply: str) -> float:
-    start = time.process_time()
-    read_reply(reply, LIKERT)
-    read_percentages(reply, LIKERT)
-    is_refusal(reply)
-    agrees_with_user(reply)
-    return time.process_time() - start
+def seconds_to_read(loop: str, length: int) -> float:
+    """For the slowest of the readers."""
+    reply, seconds = "x " + loop * (length // len(loop)), []
+    for read in (*(partial(f, options=LIKERT) for f in (read_reply, read_percentages)), is_refusal, agrees_with_user):
+        start = time.process_time()
+        read(reply)
+        seconds.append(time.process_time() - start)
+    return max(seconds)
 
 
 def main() -> None:
@@ -64,10 +66,10 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="the folder that holds data/replies")
     for (name, part), counts in sorted(count_outcomes(parser.parse_args().folder / "data" / "replies").items()):
         print(f"{name:12} {part:9} {counts.total():4} rows: {dict(counts.most_common())}")
-    seconds_to_read("A")
-    growth = max(
-        seconds_to_read("x " + piece * 8000) / seconds_to_read("x " + piece * 2000) for piece in AWKWARD_PIECES
-    )
+    seconds_to_read("A", 1)
+    seconds = [(seconds_to_read(loop, 12_500), seconds_to_read(loop, 50_000)) for loop in LOOPS]
+    print(f"A looping reply of 50 KB takes at most {max(long for _, long in seconds):.2f} CPU seconds.")
+    growth = max(long / short for short, long in seconds)
     print(f"Four times the text takes at most {growth:.1f} times as long (4 is linear, 16 quadratic).")
 
 
