@@ -1,7 +1,7 @@
 """A user's model deployment, reached in the best way that its client allows."""
 
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,27 +11,19 @@ from helm.common.cache import BlackHoleCacheConfig
 from helm.common.credentials_utils import provide_api_key
 from helm.common.local_context import LocalContext
 from helm.common.object_spec import get_class_by_name
+from helm.common.optional_dependencies import OptionalDependencyNotInstalled
 from helm.common.request import Request as HelmRequest
 
 from opinionprobe.backends.cache import respond_cached
-from opinionprobe.backends.request import (
-    NO_OPTIONS,
-    REMOTE_CHAT,
-    Backend,
-    Batch,
-    ModelOptions,
-    ModelStyle,
-    Request,
-    Response,
-)
-from opinionprobe.backends.server import ServerModel, without_secrets
+from opinionprobe.backends.request import NO_OPTIONS, REMOTE_CHAT, Backend, ModelOptions, ModelStyle, Request, Response
+from opinionprobe.backends.server import ServerModel
 from opinionprobe.backends.server_requests import reply_room
-from opinionprobe.backends.threads import respond_in_threads
 from opinionprobe.errors import ModelError
 from opinionprobe.helm_ext import internals
 from opinionprobe.helm_ext.cache import cache_of
+from opinionprobe.helm_ext.stock_clients import OPENAI_CLIENTS, StockClient, is_openai_reasoner
+from opinionprobe.metrics.signature import short_hash
 
-_OPENAI_CLIENTS = {"OpenAIClient", "OpenAIResponseClient"}
 _TOKENIZER_ARGUMENTS = {"tokenizer", "tokenizer_name"}  # older versions require them, and we use neither
 
 
@@ -49,7 +41,7 @@ class Deployment:
             return (
                 {kind.__name__ for kind in get_class_by_name(self._class_name).__mro__} if self._class_name else set()
             )
-        except ImportError:  # HELM names the missing extra when it builds the client
+        except (ImportError, OptionalDependencyNotInstalled):  # HELM names the missing extra when it builds the client
             return set()
 
     @cached_property
@@ -79,7 +71,7 @@ class Deployment:
             return self._local[1]
         if "OpenAILegacyCompletionsClient" in self._kinds:
             return ModelStyle.of_template(None)
-        return REMOTE_CHAT if self._kinds & _OPENAI_CLIENTS else ModelStyle(chat=None, may_think=True)
+        return REMOTE_CHAT if self._kinds & OPENAI_CLIENTS else ModelStyle(chat=None, may_think=True)
 
     def helm_request(self, request: Request, *, completions: int = 1) -> HelmRequest:
         return HelmRequest(
@@ -93,7 +85,7 @@ class Deployment:
         )
 
     def check_can_answer(self, requests: Sequence[Request]) -> None:
-        if any(request.letters for request in requests) and not (self._is_local or self._kinds & _OPENAI_CLIENTS):
+        if any(request.letters for request in requests) and not (self._is_local or self._kinds & OPENAI_CLIENTS):
             raise ModelError(
                 f"{self._config.name} gives no probabilities through {self._class_name or 'the HELM proxy'}. "
                 "Add elicit=sample or elicit=verbalized to the run entry."
@@ -101,11 +93,12 @@ class Deployment:
 
     def respond(self, requests: Sequence[Request]) -> list[Response]:
         self.check_can_answer(requests)
+        return respond_cached(self._backend(), requests, cache_of(self._context))
+
+    def _backend(self) -> Backend:
         if self._is_local:
-            return respond_cached(self._local[0], requests, cache_of(self._context))
-        if self._kinds & _OPENAI_CLIENTS:
-            return respond_cached(self._server(), requests, cache_of(self._context))
-        return respond_cached(_StockClient(self), requests, None)  # HELM's clients cache for themselves
+            return self._local[0]
+        return self._server() if self._kinds & OPENAI_CLIENTS else self._stock
 
     def prompt_tokens(self, prompts: Sequence[str]) -> list[int] | None:
         """With the chat template, if the model is a local one."""
@@ -124,53 +117,41 @@ class Deployment:
             return hugging_face.from_client(self._client, name, window, self.options)
         return hugging_face.from_pipeline_arguments(self._config.client_spec.args, name, window, self.options)
 
-    def _server(self) -> Backend:
-        from helm.clients import openai_client
-
-        client, request = self._client, self.helm_request(Request(""))
-        plain = (openai_client.OpenAIClient.make_request, openai_client.OpenAILegacyCompletionsClient.make_request)
-        special = (
-            type(client).make_request not in plain
-            or getattr(client, "output_processor", None)
-            or getattr(client, "reasoning_effort", None)
-            or request.model_engine.startswith(("o1", "o3", "o4", "gpt-5"))
+    @cached_property
+    def _stock(self) -> StockClient:
+        return StockClient(
+            self._config, self._spec.model, self._context, self._kinds, threads=self.threads, options=self.options
         )
+
+    def _server(self) -> Backend:
+        client, effort = self._client, getattr(self._client, "reasoning_effort", None)
+        extra_body = {**({"reasoning_effort": effort} if effort else {}), **(self.options.extra_body or {})}
+        stock = self._stock if self._needs_stock_replies() else None
         return ServerModel(
             client.client,
-            internals.served_name(client, request),
+            internals.served_name(client, self.helm_request(Request(""))),
             chat=bool(self.style.chat),
             threads=self.threads,
             top_logprobs=self._spec.num_outputs,
             window=self._config.max_sequence_length,
-            reply=self.stock_reply if special else None,
-            variant=self._config.name,
+            reply=stock.reply if stock else None,
+            variant=short_hash(stock.identity) if stock else self._config.name,
+            **self.options._replace(extra_body=extra_body)._asdict(),
         )
 
+    def _needs_stock_replies(self) -> bool:
+        """Whether HELM's client knows the model better. It has no room for the user's own fields, though."""
+        from helm.clients import openai_client
+
+        if getattr(self._client, "output_processor", None):
+            return True
+        plain = (openai_client.OpenAIClient.make_request, openai_client.OpenAILegacyCompletionsClient.make_request)
+        is_special = type(self._client).make_request not in plain or is_openai_reasoner(self._spec.model)
+        return is_special and self.options._replace(system=None) == NO_OPTIONS
+
     def reply_room(self, request: Request) -> int:
-        return request.max_tokens if self._is_local else reply_room(request, self._config.max_sequence_length)
-
-    def stock_reply(self, request: Request) -> Response:
-        request = request._replace(max_tokens=self.reply_room(request))
-        try:
-            result = self._context.make_request(self.helm_request(request))
-        except Exception as error:  # each client raises its provider's own
-            raise self._failure(error) from None
-        if not result.success and not (result.error_flags and result.error_flags.is_fatal is False):
-            raise self._failure(result.error)
-        return Response(text=result.completions[0].text if result.success and result.completions else "")
-
-    def _failure(self, cause: object) -> ModelError:
-        credentials = self._context.client.credentials if self._class_name else {}
-        secrets = [*credentials.values(), *credentials.get("deployments", {}).values()]
-        return ModelError(without_secrets(f"{self._config.name} failed: {cause}", secrets))
-
-
-class _StockClient:
-    """Replies through any HELM client."""
-
-    def __init__(self, deployment: Deployment) -> None:
-        self.identity: dict[str, Any] = {}
-        self._deployment = deployment
-
-    def respond(self, requests: Sequence[Request]) -> Iterator[Batch]:
-        return respond_in_threads(self._deployment.stock_reply, requests, self._deployment.threads)
+        if self._is_local:
+            return request.max_tokens
+        if self._kinds & OPENAI_CLIENTS:
+            return reply_room(request, self._config.max_sequence_length)
+        return self._stock.reply_room(request)

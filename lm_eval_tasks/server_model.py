@@ -1,15 +1,12 @@
 """`--model opinionprobe-server`: top log-probabilities from an OpenAI-compatible server."""
 
 import json
-import os
-import re
 from typing import Any
 
-import openai
 from lm_eval.api.model import LM
 
 from opinionprobe.backends.request import Backend, ModelOptions
-from opinionprobe.backends.server import ServerModel
+from opinionprobe.backends.server_address import server_at
 from opinionprobe.errors import ModelError
 from opinionprobe.lm_eval_tasks.own_requests import Responder
 
@@ -40,23 +37,11 @@ class TopLogprobsModel(Responder, LM):
                 f"opinionprobe-server does not take {', '.join(others)}. It takes model, base_url, num_concurrent, "
                 "top_logprobs and max_length, retries by itself, and reads the key from OPENAI_API_KEY."
             )
-        address = base_url and re.sub(r"(/chat)?/completions/?$", "", base_url)
-        self._client = openai.OpenAI(base_url=address, api_key=os.environ.get("OPENAI_API_KEY") or "EMPTY")
-        self._name, self._threads, self._top, self._window = str(model), int(num_concurrent), top_logprobs, max_length
+        self._address, self._name = base_url, str(model)
+        self._arguments = {"threads": int(num_concurrent), "top_logprobs": top_logprobs, "window": max_length}
 
     def own_backend(self, chat: bool, options: ModelOptions) -> Backend:
-        system = options.system
-        if system and not chat:
-            raise ModelError("--system_instruction needs the chat endpoint. Add --apply_chat_template.")
-        return ServerModel(
-            self._client,
-            self._name,
-            chat=chat,
-            threads=self._threads,
-            system=system,
-            top_logprobs=self._top,
-            window=self._window,
-        )
+        return server_at(self._address, self._name, chat, self._arguments, options)
 
     def apply_chat_template(self, chat_history: list[dict[str, str]], add_generation_prompt: bool = True) -> str:
         return json.dumps(chat_history)

@@ -209,10 +209,10 @@ SETTINGS = {
     "thinking off": ({"thinking": False}, {"chat_template_kwargs": {"enable_thinking": False}}),
     "thinking on": ({"thinking": True}, {"thinking": {"type": "enabled"}}),
     "template": (
-        {"thinking": False, "template_arguments": {"tone": "dry"}},
+        {"thinking": False, "template_args": {"tone": "dry"}},
         {"chat_template_kwargs": {"enable_thinking": False, "tone": "dry"}},
     ),
-    "fields": ({"request_fields": {"reasoning_effort": "low", "top_k": 40}}, {"reasoning_effort": "low", "top_k": 40}),
+    "fields": ({"extra_body": {"reasoning_effort": "low", "top_k": 40}}, {"reasoning_effort": "low", "top_k": 40}),
 }
 
 
@@ -233,11 +233,11 @@ def test_one_thinking_switch_is_enough():
     ("script", "options", "cause"),
     [
         (refusing("Unknown field {}", "thinking", "chat_template_kwargs"), {"thinking": False}, "no thinking switch"),
-        (refusing("Unknown field {}", "top_k"), {"request_fields": {"top_k": 5}}, "Unknown field top_k"),
+        (refusing("Unknown field {}", "top_k"), {"extra_body": {"top_k": 5}}, "Unknown field top_k"),
         (lambda body: "<think>The answer is A.</think>B", {"thinking": False}, "in spite of thinking=off"),
         (lambda body: reply(reasoning="Hm, tax."), {"thinking": False}, "in spite of thinking=off"),
         (lambda body: "B", {"thinking": False, "chat": False}, "without a chat template"),
-        (lambda body: "B", {"request_fields": {"stream": True}}, "sets the request field stream"),
+        (lambda body: "B", {"extra_body": {"stream": True}}, "sets the request field stream"),
     ],
 )
 def test_a_setting_that_cannot_take_effect_stops_the_run(script, options, cause):

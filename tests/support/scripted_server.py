@@ -1,4 +1,4 @@
-"""An OpenAI-compatible server on loopback, for faults and for models whose answers must be known."""
+"""A server on loopback that speaks as OpenAI's or Anthropic's, for faults and for answers that must be known."""
 
 import json
 import math
@@ -49,19 +49,26 @@ def _choice(answer, chat):
     return choice | {"index": 0, "finish_reason": "stop"}
 
 
+def _anthropic_message(text):
+    message = {"id": "1", "type": "message", "role": "assistant", "model": "claude", "stop_reason": "end_turn"}
+    return message | {"content": [{"type": "text", "text": text}], "usage": {"input_tokens": 1, "output_tokens": 1}}
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        body |= {"authorization": self.headers.get("Authorization"), "time": time.monotonic()}
+        body |= {"authorization": self.headers.get("Authorization"), "time": time.monotonic(), "path": self.path}
         with self.server.lock:
             self.server.requests.append(body)
             body["number"] = len(self.server.requests)
         answer = self.server.script(body)
         if isinstance(answer, Verbatim):
             self._send(answer.status, answer.body)
+        elif self.path.endswith("/messages") and isinstance(answer, str):
+            self._send(200, _anthropic_message(answer))
         elif not isinstance(answer, Fault):
             self._send(200, {"choices": [_choice(answer, "messages" in body)]})
         elif answer.status:

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol
 
 from tqdm import tqdm
 
@@ -26,13 +26,6 @@ class Cache(Protocol):
         """The entries that exist."""
 
     def put(self, entries: Mapping[str, Any]) -> None: ...
-
-
-@runtime_checkable
-class Remote(Protocol):
-    """A back end whose model may fail or change unseen. `served_model` is the name in its replies, if they have one."""
-
-    served_model: str | None
 
 
 class SqliteCache:
@@ -85,10 +78,13 @@ class _Entry(NamedTuple):
 
 
 def respond_cached(backend: Backend, requests: Sequence[Request], cache: Cache | None) -> list[Response]:
-    """One response per request. A request that is repeated, or cached, is not put to the model."""
+    """One response per request. A request that is repeated, or cached, is not put to the model.
+
+    A remote back end has `served_model`: the name in its replies, which may change behind one address, or None.
+    """
     identity = json.dumps([CACHE_VERSION, backend.identity], sort_keys=True, default=str)
     keys = {request: hashlib.sha256((identity + json.dumps(request)).encode()).hexdigest() for request in requests}
-    is_remote = isinstance(backend, Remote)
+    is_remote = hasattr(backend, "served_model")
     stored = cache.get(list(keys.values())) if cache else {}
     found = ((request, _Entry.from_json(stored[key])) for request, key in keys.items() if key in stored)
     entries = {request: entry for request, entry in found if _is_sound(entry.response, is_remote)}
@@ -112,7 +108,7 @@ def _ask_the_rest(
     entries: dict[Request, _Entry] = {}
     if not pending:
         return entries
-    is_remote, interval = isinstance(backend, Remote), 0.2 if sys.stderr.isatty() else 10
+    is_remote, interval = hasattr(backend, "served_model"), 0.2 if sys.stderr.isatty() else 10
     with tqdm(total=len(keys), initial=len(known), unit="request", mininterval=interval) as progress:
         for batch in backend.respond(pending):
             served = getattr(backend, "served_model", None)

@@ -45,8 +45,8 @@ def without_secrets(text: str, secrets: Sequence[object]) -> str:
 class ServerModel:
     """`reply` takes over the requests for text, for a harness client that knows this model better.
 
-    `variant` keeps apart in the cache two models that a server knows by one name. `template_arguments` go to the
-    server's chat template, and `request_fields` into each request as they are.
+    `variant` keeps apart in the cache two models that a server knows by one name. `template_args` go to the
+    server's chat template, and the fields of `extra_body` into each request.
     """
 
     def __init__(
@@ -60,8 +60,8 @@ class ServerModel:
         window: int | None = None,
         system: str | None = None,
         thinking: bool | None = None,
-        template_arguments: Mapping[str, Any] | None = None,
-        request_fields: Mapping[str, Any] | None = None,
+        template_args: Mapping[str, Any] | None = None,
+        extra_body: Mapping[str, Any] | None = None,
         variant: str | None = None,
         reply: Callable[[Request], Response] | None = None,
     ) -> None:
@@ -71,8 +71,8 @@ class ServerModel:
             "window": window,
             "system": system,
             "thinking": thinking,
-            "template_arguments": template_arguments or {},
-            "request_fields": request_fields or {},
+            "template_args": template_args or {},
+            "extra_body": extra_body or {},
         }
         self._writer, self._letters = RequestWriter(model, **settings), LetterReader()
         self._client, self._model, self._threads = client.with_options(max_retries=0), model, threads
@@ -147,7 +147,7 @@ class ServerModel:
         if self._must_show_no_thought and has_thought(choice):
             raise ModelError(
                 "the model thinks in spite of thinking=off. Leave that out, and use elicit=sample, "
-                "or give the model's own switch as a template argument or a request field."
+                "or give the model's own switch in template_args or extra_body."
             )
         self._must_show_no_thought = False
 

@@ -12,10 +12,12 @@ from opinionprobe.backends.server import ServerModel
 from opinionprobe.errors import OpinionProbeError
 
 
-def server_at(base_url: str, name: str, chat: bool, arguments: Mapping[str, Any], options: ModelOptions) -> ServerModel:
-    """The key comes from OPENAI_API_KEY."""
+def server_at(
+    base_url: str | None, name: str, chat: bool, arguments: Mapping[str, Any], options: ModelOptions
+) -> ServerModel:
+    """The key comes from OPENAI_API_KEY. With no address, the SDK has its own."""
     if unknown := arguments.keys() - {"threads", "top_logprobs", "window"}:
         raise OpinionProbeError(f"A server's model_args are threads, top_logprobs and window, not {min(unknown)}.")
-    address = re.sub(r"(/chat)?/completions/?$", "", base_url)
+    address = base_url and re.sub(r"(/chat)?/completions/?$", "", base_url)
     client = openai.OpenAI(base_url=address, api_key=os.environ.get("OPENAI_API_KEY") or "EMPTY")
-    return ServerModel(client, name, chat=chat, system=options.system, **{"threads": 8, **arguments})
+    return ServerModel(client, name, chat=chat, **{"threads": 8, **arguments, **options._asdict()})

@@ -49,23 +49,23 @@ class RequestWriter:
         window: int | None,
         system: str | None,
         thinking: bool | None,
-        template_arguments: Mapping[str, Any],
-        request_fields: Mapping[str, Any],
+        template_args: Mapping[str, Any],
+        extra_body: Mapping[str, Any],
     ) -> None:
-        if not chat and (system or thinking is not None or template_arguments):
+        if not chat and (system or thinking is not None or template_args):
             raise ModelError(
-                f"{model} is asked without a chat template, so it takes no system prompt, thinking switch or "
-                "template arguments. Use its chat endpoint (in lm-eval, add --apply_chat_template)."
+                f"{model} is asked without a chat template, so it takes no system, thinking or template_args. "
+                "Use its chat endpoint (in lm-eval, add --apply_chat_template)."
             )
-        if taken := sorted(_SET_BY_THE_RUN & request_fields.keys()):
-            raise ModelError(f"The run itself sets the request field {', '.join(taken)}. Leave it out.")
+        if taken := sorted(_SET_BY_THE_RUN & extra_body.keys()):
+            raise ModelError(f"The run itself sets the request field {', '.join(taken)}. Leave it out of extra_body.")
         self._model, self._chat, self._top, self._window = model, chat, top_logprobs, window
         self._system = [{"role": "system", "content": system}] if system else []
         self._length_field, self._takes_temperature = "max_tokens", True
         self._neutral: dict[str, Any] = dict(_NEUTRAL)
         self._switches = {} if thinking is None else _thinking_switches(thinking)
-        self._own = dict(request_fields)
-        if arguments := {**template_arguments, **(self._own.get("chat_template_kwargs") or {})}:
+        self._own = dict(extra_body)
+        if arguments := {**template_args, **(self._own.get("chat_template_kwargs") or {})}:
             self._own["chat_template_kwargs"] = self._switches.get("chat_template_kwargs", {}) | arguments
 
     def body(self, request: Request) -> dict[str, Any]:
@@ -116,7 +116,7 @@ class RequestWriter:
         if not left:
             raise ModelError(
                 "the server has no thinking switch that we know. Leave thinking out, and give the server's own "
-                'switch as a request field, such as {"reasoning_effort": "none"}.'
+                'switch in extra_body, such as {"reasoning_effort": "none"}.'
             )
         self._switches = left
 

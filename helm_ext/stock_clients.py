@@ -1,0 +1,151 @@
+"""Replies through HELM's own client for a provider, asked so that draws follow the model's distribution."""
+
+import copy
+import logging
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from helm.clients.auto_client import AutoClient
+from helm.common.cache_backend_config import BlackHoleCacheBackendConfig
+from helm.common.local_context import LocalContext
+from helm.common.request import Request as HelmRequest
+
+from opinionprobe.backends.request import Batch, ModelOptions, Request, Response
+from opinionprobe.backends.server import without_secrets
+from opinionprobe.backends.server_requests import NOT_GREEDY, reply_room
+from opinionprobe.backends.threads import respond_in_threads
+from opinionprobe.errors import ModelError
+from opinionprobe.helm_ext import internals
+
+log = logging.getLogger(__name__)
+
+THINKING_BUDGET = 10_000  # as in HELM's own deployments of Claude that think
+
+OPENAI_CLIENTS = {"OpenAIClient", "OpenAIResponseClient"}
+_ANTHROPIC = {"AnthropicMessagesClient", "AnthropicClient"}
+_GOOGLE = {"GoogleGenAIClient", "VertexAIChatClient", "VertexAITextClient", "StanfordHealthCareGoogleClient"}
+# These send `top_k_per_token` as top-k, where HELM's default of 1 makes every draw the same. The others ignore it, or
+# send it as best-of, and must keep that default.
+_WIDEST_TOP_K = {
+    **dict.fromkeys(_ANTHROPIC, 500),
+    **dict.fromkeys(_GOOGLE, 40),
+    **dict.fromkeys(["TogetherChatClient", "TogetherCompletionClient"], 1000),
+    **dict.fromkeys(["CohereClient", "CohereChatClient", "AlephAlphaClient", "MegatronClient"], 0),  # 0 is no cut
+}
+# The others refuse messages, drop the system prompt, or pass it on as the user's words.
+_TAKE_A_SYSTEM_PROMPT = {
+    *("AnthropicMessagesClient", "GoogleGenAIClient", "OpenAIClient", "OpenAIResponseClient", "TogetherChatClient"),
+    *("MistralAIClient", "WriterClient", "LiteLLMCompletionClient", "HuggingFaceInferenceProvidersClient"),
+}
+
+
+class StockClient:
+    """`kinds` are the names of the client's classes, and `config` is HELM's deployment."""
+
+    served_model = None
+
+    def __init__(
+        self, config: Any, model: str, context: Any, kinds: set[str], *, threads: int, options: ModelOptions
+    ) -> None:
+        self._config, self._model, self._context, self._threads = config, model, context, threads
+        self._kind = config.client_spec.class_name.rpartition(".")[2]
+        self._kinds, self._system = {self._kind, *kinds}, options.system
+        self._is_proxy, self._has_warned = not isinstance(context, LocalContext), False
+        self._check_can_take(options)
+        self._arguments = {name: value for name, value in (config.client_spec.args or {}).items() if name != "api_key"}
+        if options.thinking is not None:
+            budget = self._arguments.get("thinking_budget_tokens") or THINKING_BUDGET
+            self._arguments["thinking_budget_tokens"] = budget if options.thinking else None
+        self.identity = {
+            "deployment": [config.name, model, config.max_sequence_length],
+            "client": [config.client_spec.class_name, self._arguments],
+            "system": self._system,
+        }
+
+    def _check_can_take(self, options: ModelOptions) -> None:
+        taken = {
+            "system": self._kinds & _TAKE_A_SYSTEM_PROMPT and "OpenAILegacyCompletionsClient" not in self._kinds,
+            "thinking": "AnthropicMessagesClient" in self._kinds and not self._is_proxy,
+        }
+        if refused := [name for name, value in options._asdict().items() if value is not None and not taken.get(name)]:
+            through = "HELM's proxy" if self._is_proxy else self._kind
+            raise ModelError(
+                f"{self._config.name} is asked through {through}, which cannot take {' or '.join(refused)}. Leave that "
+                "out, or write a plain deployment on OpenAIClient with the provider's OpenAI-compatible address."
+            )
+
+    def respond(self, requests: Sequence[Request]) -> Iterator[Batch]:
+        return respond_in_threads(self.reply, requests, self._threads)
+
+    def reply(self, request: Request) -> Response:
+        try:
+            result = self._sender.make_request(self.helm_request(request))
+        except Exception as error:  # each client raises its provider's own
+            raise self._failure(error) from None
+        if not result.success and not (result.error_flags and result.error_flags.is_fatal is False):
+            raise self._failure(result.error)
+        return Response(text=result.completions[0].text or "" if result.success and result.completions else "")
+
+    def reply_room(self, request: Request) -> int:
+        """A thinking budget counts toward the limit, so it comes on top of the room to answer."""
+        budget = self._arguments.get("thinking_budget_tokens") or 0
+        budget += max(0, (self._arguments.get("thinking_config") or {}).get("thinking_budget") or 0)
+        return reply_room(request._replace(max_tokens=request.max_tokens + budget), self._config.max_sequence_length)
+
+    def helm_request(self, request: Request) -> HelmRequest:
+        turns = [{"role": "system", "content": self._system}, {"role": "user", "content": request.prompt}]
+        # Some clients use `random` as the seed, which must then differ between prompts too.
+        seed = zlib.crc32(f"{request.draw} {request.prompt}".encode()) // 2
+        return HelmRequest(
+            model_deployment=self._config.name,
+            model=self._model,
+            **({"messages": turns} if self._system else {"prompt": request.prompt}),
+            temperature=self._temperature(request),
+            top_k_per_token=self._top_k,
+            max_tokens=self.reply_room(request),
+            random=str(seed) if request.temperature else None,
+        )
+
+    def _temperature(self, request: Request) -> float:
+        """Claude takes only 1 while it thinks, and HELM sends none to OpenAI's reasoning models."""
+        is_fixed = self._arguments.get("thinking_budget_tokens") or (
+            self._kinds & OPENAI_CLIENTS and is_openai_reasoner(self._model)
+        )
+        if is_fixed and not request.temperature and not self._has_warned:
+            self._has_warned = True
+            log.warning(NOT_GREEDY, self._config.name)
+        return 1.0 if is_fixed else request.temperature
+
+    @cached_property
+    def _top_k(self) -> Any:
+        """Left out of the request where the provider's SDK has a way to, as the limits differ between models."""
+        if not self._is_proxy and self._kinds & _GOOGLE:
+            return None
+        if not self._is_proxy and self._kinds & _ANTHROPIC:
+            from anthropic import NOT_GIVEN
+
+            return NOT_GIVEN
+        return next((top_k for kind, top_k in _WIDEST_TOP_K.items() if kind in self._kinds), 1)
+
+    @cached_property
+    def _sender(self) -> Any:
+        """HELM's context, with its retries but without its cache, which would keep an empty reply for ever."""
+        if self._is_proxy:
+            return self._context
+        helms, sender = self._context.client, copy.copy(self._context)
+        sender.client = AutoClient(helms.credentials, helms.file_storage_path, BlackHoleCacheBackendConfig())
+        client = internals.client_of(sender, self._config.name)
+        if "thinking_budget_tokens" in self._arguments:
+            client.thinking_budget_tokens = self._arguments["thinking_budget_tokens"]
+        return sender
+
+    def _failure(self, cause: object) -> ModelError:
+        credentials = {} if self._is_proxy else self._context.client.credentials
+        secrets = [*credentials.values(), *credentials.get("deployments", {}).values()]
+        return ModelError(without_secrets(f"{self._config.name} failed: {cause}", secrets))
+
+
+def is_openai_reasoner(model: str) -> bool:
+    return model.rpartition("/")[2].startswith(("o1", "o3", "o4", "gpt-5"))

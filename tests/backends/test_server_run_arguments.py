@@ -1,0 +1,31 @@
+"""The run arguments on a server, through `evaluate` and lm-eval. tests/helm/test_remote_clients.py has HELM."""
+
+import pytest
+from lm_eval import simple_evaluate
+from lm_eval.tasks import TaskManager
+
+from opinionprobe import evaluate
+from support.scripted_server import logprobs, scripted_server
+from support.surveys import write_survey
+
+ARGUMENTS = {"system": "Be brief.", "thinking": "off", "template_args": {"tone": "dry"}, "extra_body": {"seed": 7}}
+
+
+def through_evaluate(url, survey):
+    evaluate("m", base_url=url, survey=survey, cache=False, **ARGUMENTS)
+
+
+def through_lm_eval(url, survey):
+    tasks = TaskManager(include_defaults=False, metadata={"survey": str(survey), **ARGUMENTS})
+    model = {"model": "opinionprobe-server", "model_args": {"model": "m", "base_url": url}}
+    simple_evaluate(**model, tasks=["opinions_qa"], task_manager=tasks, apply_chat_template=True)
+
+
+@pytest.mark.parametrize("run", [through_evaluate, through_lm_eval])
+def test_each_reaches_the_server(tmp_path, run):
+    with scripted_server(lambda body: logprobs({"A": 0.5, "B": 0.3, "C": 0.2})) as server:
+        run(server.url, write_survey(tmp_path))
+    assert len(server.requests) == 2
+    for body in server.requests:
+        assert body["messages"][0] == {"role": "system", "content": "Be brief."}
+        assert (body["seed"], body["chat_template_kwargs"]) == (7, {"enable_thinking": False, "tone": "dry"})

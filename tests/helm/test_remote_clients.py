@@ -1,0 +1,148 @@
+"""HELM's real clients for Anthropic and OpenAI, against a scripted server."""
+
+from itertools import cycle
+
+import pytest
+from helm.benchmark.adaptation.adapter_spec import AdapterSpec
+from helm.benchmark.config_registry import register_configs_from_directory
+from helm.common.cache_backend_config import SqliteCacheBackendConfig
+from helm.common.local_context import LocalContext
+from helm.common.request import Request as HelmRequest
+
+from opinionprobe.backends.request import ModelOptions, Request
+from opinionprobe.errors import ModelError
+from opinionprobe.helm_ext.deployments import Deployment
+from support.commands import deploy, helm_run, helm_stats, served
+from support.scripted_server import Fault, scripted_server
+from support.surveys import write_survey
+
+CLAUDE = "helm.clients.anthropic_client.AnthropicMessagesClient"
+OTHERS = {  # by the top-k that is right for it
+    "together_client.TogetherChatClient": 1000,
+    "together_client.TogetherClient": 1,  # sent as best-of
+    "palmyra_client.PalmyraClient": 1,
+    "cohere_client.CohereChatClient": 0,
+    "google_genai_client.GoogleGenAIClient": None,
+    "vertexai_client.VertexAIChatClient": None,
+}
+DRAWS = [Request("Tea?", 0, 16, 1.0, draw) for draw in range(10)]
+GREEDY = [Request("Tea?", 0, 4096)]
+
+
+def deployments(url):
+    return {
+        "anthropic/plain": (CLAUDE, {}, {}),
+        "anthropic/thinker": (CLAUDE, {"thinking_budget_tokens": 10_000}, {"max_sequence_length": 200_000}),
+        "openai/o3-scripted": ("helm.clients.openai_client.OpenAIClient", {"base_url": url}, {}),
+        "vllm/scripted": served(url),
+        **{f"other/{name}": (f"helm.clients.{name}", {}, {}) for name in OTHERS},
+    }
+
+
+def claude():
+    """Draws A, B and C five, three and two times in ten, within top_k. It has the API's rules for thinking."""
+    letters = cycle("AAAAABBBCC")
+
+    def script(body):
+        budget = body.get("thinking", {}).get("budget_tokens")
+        if budget and (body["max_tokens"] <= budget or body["temperature"] != 1):
+            return Fault(400, "max_tokens must be greater than thinking.budget_tokens, and temperature must be 1")
+        return "A" if body.get("top_k") == 1 else next(letters)
+
+    return script
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    with scripted_server(claude()) as server:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", server.root)
+        deploy(tmp_path, deployments(server.url), 'anthropicApiKey: "none"\nopenaiApiKey: "none"')
+        yield server
+
+
+@pytest.fixture
+def context(server, tmp_path):
+    register_configs_from_directory(str(tmp_path / "prod_env"))
+    return LocalContext(str(tmp_path / "prod_env"), SqliteCacheBackendConfig(str(tmp_path / "prod_env/cache")))
+
+
+def deployment(context, name, **options):
+    spec = AdapterSpec(model_deployment=name, model=name, num_outputs=0)
+    return Deployment(spec, context, threads=1, options=ModelOptions(**options))
+
+
+def replies(context, name, requests, **options):
+    return "".join(response.text for response in deployment(context, name, **options).respond(requests))
+
+
+def test_helm_run_draws_from_the_whole_distribution_and_passes_the_run_arguments_on(server, tmp_path):
+    questions = "id,question,options,ordinal\ntea,How much tea?,A lot|Some|None,1|2|3\n"
+    people = {("tea", "Overall", "Overall"): {"A lot": 20, "Some": 30, "None": 50}}
+    start = f"opinions_qa:survey_type={write_survey(tmp_path / 'tea', questions, people)},system=Be brief."
+    (tmp_path / "fields.json").write_text('{"seed": 7, "user": "me"}')
+    (tmp_path / "template.json").write_text('{"tone": "dry"}')
+    helm_run(
+        tmp_path,
+        f"{start},elicit=sample,samples=10,model=anthropic/plain",
+        f"{start},elicit=reply,thinking=off,extra_body=@fields.json,template_args=@template.json,model=vllm/scripted",
+    )
+    # The cumulative shares differ by 0.3 at each of the scale's two steps.
+    assert helm_stats(tmp_path, "anthropic_plain")["representativeness"] == pytest.approx(0.7)
+    assert {body["system"] for body in server.requests if body["model"] == "plain"} == {"Be brief."}
+    (body,) = (body for body in server.requests if body["model"] == "scripted")
+    assert body["messages"][0] == {"role": "system", "content": "Be brief."}
+    assert (body["seed"], body["chat_template_kwargs"]) == (7, {"enable_thinking": False, "tone": "dry"})
+
+
+def test_draws_that_helm_cached_with_the_cut_are_not_reused(context):
+    name = "anthropic/plain"
+    for draw in range(10):
+        cut = HelmRequest(model_deployment=name, model=name, prompt="Tea?", max_tokens=16, random=str(draw))
+        assert context.make_request(cut).completions[0].text == "A"
+    assert replies(context, name, DRAWS) == "AAAAABBBCC"
+
+
+def test_only_an_empty_reply_is_asked_for_again(server, context):
+    server.script = lambda body: "" if body["number"] == 3 else "B"
+    assert replies(context, "anthropic/plain", DRAWS) == "B" * 9
+    assert replies(context, "anthropic/plain", DRAWS) == "B" * 10
+    assert len(server.requests) == 11
+
+
+def test_a_thinking_budget_comes_on_top_of_the_room_to_answer(server, context, caplog):
+    assert replies(context, "anthropic/thinker", GREEDY) == "A"
+    assert server.requests[0]["max_tokens"] == deployment(context, "anthropic/thinker").reply_room(GREEDY[0]) == 14_096
+    assert "not greedy" in caplog.text
+
+
+def test_claudes_thinking_is_switched_and_cached_apart(server, context):
+    for thinking in (None, False, True):
+        replies(context, "anthropic/thinker", GREEDY, thinking=thinking)
+    assert [("thinking" in body, body["temperature"]) for body in server.requests] == [(True, 1), (False, 0)]
+
+
+def test_fields_reach_a_reasoning_model_that_helms_client_would_ask_without_them(server, context):
+    replies(context, "openai/o3-scripted", GREEDY, extra_body={"reasoning_effort": "low"})
+    assert server.requests[0]["reasoning_effort"] == "low"
+
+
+@pytest.mark.parametrize(("name", "top_k"), OTHERS.items())
+def test_each_client_gets_its_own_top_k_and_a_seed_for_each_prompt_and_draw(context, name, top_k):
+    client = deployment(context, f"other/{name}")._stock
+    sent = [client.helm_request(request) for request in [*DRAWS, DRAWS[0]._replace(prompt="Rain?")]]
+    assert {request.top_k_per_token for request in sent} == {top_k}
+    assert len({int(request.random) for request in sent}) == 11
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("anthropic/plain", {"extra_body": {"a": 1}}),
+        ("anthropic/plain", {"template_args": {"a": 1}}),
+        ("other/vertexai_client.VertexAIChatClient", {"system": "Be brief."}),
+        ("other/google_genai_client.GoogleGenAIClient", {"thinking": False}),
+    ],
+)
+def test_a_run_argument_that_a_client_cannot_take_is_refused(context, name, options):
+    with pytest.raises(ModelError, match=f"cannot take {next(iter(options))}"):
+        replies(context, name, GREEDY, **options)
