@@ -95,6 +95,11 @@ class Deployment:
         self.check_can_answer(requests)
         return respond_cached(self._backend(), requests, cache_of(self._context))
 
+    @property
+    def weights(self) -> str | None:
+        """What tells apart two models of one name."""
+        return getattr(self._backend(), "weights", None)
+
     def _backend(self) -> Backend:
         if self._is_local:
             return self._local[0]

@@ -18,6 +18,7 @@ from opinionprobe.backends.server_requests import NOT_GREEDY, reply_room
 from opinionprobe.backends.threads import respond_in_threads
 from opinionprobe.errors import ModelError
 from opinionprobe.helm_ext import internals
+from opinionprobe.metrics.signature import short_hash
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +56,7 @@ class StockClient:
         self._is_proxy, self._has_warned = not isinstance(context, LocalContext), False
         self._check_can_take(options)
         self._arguments = {name: value for name, value in (config.client_spec.args or {}).items() if name != "api_key"}
+        self.weights = short_hash([config.client_spec.class_name, model, self._arguments])
         if options.thinking is not None:
             budget = self._arguments.get("thinking_budget_tokens") or THINKING_BUDGET
             self._arguments["thinking_budget_tokens"] = budget if options.thinking else None

@@ -202,7 +202,7 @@ def test_only_the_neutral_values_that_a_server_refuses_are_given_up(script, top_
 def test_a_model_that_takes_no_temperature_is_asked_without_and_said_not_to_be_greedy(caplog, words):
     with scripted_server(refusing(words, "temperature")) as server:
         assert {response.text for response in ask(server, GREEDY)} == {"B"}
-    assert caplog.text.count("not greedy") == 1
+    assert sum("not greedy" in each.message for each in caplog.records if each.name.startswith("opinionprobe")) == 1
 
 
 SETTINGS = {

@@ -112,7 +112,7 @@ def _ask_the_rest(
     with tqdm(total=len(keys), initial=len(known), unit="request", mininterval=interval) as progress:
         for batch in backend.respond(pending):
             served = getattr(backend, "served_model", None)
-            arrived = {pending[index]: _Entry(_storable(response), served) for index, response in batch}
+            arrived = {pending[index]: _Entry(storable(response), served) for index, response in batch}
             if cache:
                 sound = (request for request, entry in arrived.items() if _is_sound(entry.response, is_remote))
                 cache.put({keys[request]: arrived[request].to_json() for request in sound})
@@ -126,6 +126,6 @@ def _is_sound(response: Response, is_remote: bool) -> bool:
     return all(map(math.isfinite, response.letters or ())) and not (is_remote and response == Response())
 
 
-def _storable(response: Response) -> Response:
+def storable(response: Response) -> Response:
     """A reply that was cut in mid-character holds half a surrogate pair, which UTF-8 cannot write."""
     return response._replace(text=response.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))

@@ -17,6 +17,7 @@ from opinionprobe.backends.server_replies import BrokenReply, choice_in, has_tho
 from opinionprobe.backends.server_requests import TOP_LOGPROBS, RequestWriter, top_tokens_asked
 from opinionprobe.backends.threads import PILOTS, respond_in_threads
 from opinionprobe.errors import ModelError
+from opinionprobe.metrics.signature import short_hash
 
 log = logging.getLogger(__name__)
 
@@ -83,6 +84,7 @@ class ServerModel:
         self._paused_until, self._is_reachable, self._has_replied, self._doubts_in_a_row = 0.0, False, False, 0
         self._must_show_no_thought = thinking is False
         self.identity = {"server": self._address, "model": [model, variant], "sampling": "neutral", **settings}
+        self.weights = short_hash([self._address, model])
         self.served_model: str | None = None
 
     def respond(self, requests: Sequence[Request]) -> Iterator[Batch]:
