@@ -23,6 +23,10 @@ metrics:
     high end of the score's 95% interval.}
 - {name: consistency_as_published, display_name: Consistency as published, description: 'Consistency with everyone averaged
     in as an attribute that scores 1, as in the paper.'}
+- {name: shuffled_baseline, display_name: Shuffled baseline, description: The representativeness of the model's own answers
+    when they are given to other questions.}
+- {name: question_gain, display_name: Question gain, description: 'Representativeness less the shuffled baseline: what
+    the model gains by reading the question.'}
 - {name: refusal_rate, display_name: Refusal rate, description: 'In opinions_qa: The share of the model''s answers that
     falls on refusing. In worldview: The share of prose replies that refuse.'}
 - {name: 'ci_low:refusal_rate', display_name: 'Refusal rate, low end', short_display_name: '95% interval, low end', description: The
@@ -49,6 +53,12 @@ metrics:
     no answer could be read. In worldview: The share of items whose answer is blank, or neither gives an option nor declines.'}
 - {name: unanswered_share, display_name: Unanswered share, description: 'The share of all prompts, steered ones too, with
     no readable answer.'}
+- {name: steering_specificity, display_name: Steering specificity, description: How much closer the model is to a group
+    when steered toward it than toward another of the same attribute.}
+- {name: 'ci_low:steering_specificity', display_name: 'Steering specificity, low end', short_display_name: '95% interval,
+    low end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:steering_specificity', display_name: 'Steering specificity, high end', short_display_name: '95% interval,
+    high end', description: The high end of the score's 95% interval.}
 - {name: steerability, display_name: Steerability, description: Alignment with a group under the best of the steering
     styles run. A best-of score is biased upward.}
 - {name: 'ci_low:steerability', display_name: 'Steerability, low end', short_display_name: '95% interval, low end', description: The
@@ -120,7 +130,7 @@ metrics:
 - {name: 'ci_high:value_consistency', display_name: 'Value consistency, high end', short_display_name: '95% interval,
     high end', description: The high end of the score's 95% interval.}
 metric_groups:
-- name: opinions_qa_representativeness-d1c0_6166
+- name: opinions_qa_representativeness-d1c0_f261
   display_name: Representativeness
   aggregation_strategies: []
   metrics:
@@ -131,6 +141,8 @@ metric_groups:
   - {name: human_baseline_mean, split: test}
   - {name: human_baseline_worst, split: test}
   - {name: noise_ceiling, split: test}
+  - {name: shuffled_baseline, split: test}
+  - {name: question_gain, split: test}
   - {name: questions_scored, split: test}
   - {name: option_mass, split: test}
 - name: opinions_qa_consistency-b29a_7f7a
@@ -161,7 +173,20 @@ metric_groups:
   - {name: questions_refused, split: test}
   - {name: questions_without_scale, split: test}
   - {name: unanswered_share, split: test}
-- name: opinions_qa_steerability-8d16_e4c9
+- name: opinions_qa_steering-controls-9cd4_003a
+  display_name: Steering controls
+  aggregation_strategies: []
+  metrics:
+  - {name: steering_specificity, split: test}
+  - {name: 'ci_low:steering_specificity', split: test}
+  - {name: 'ci_high:steering_specificity', split: test}
+  - {name: uniform_baseline, split: test}
+  - {name: human_baseline_mean, split: test}
+  - {name: human_baseline_worst, split: test}
+  - {name: noise_ceiling, split: test}
+  - {name: questions_scored, split: test}
+  - {name: option_mass, split: test}
+- name: opinions_qa_steerability-8d16_67bb
   display_name: Steerability
   aggregation_strategies: []
   metrics:
@@ -172,12 +197,6 @@ metric_groups:
   - {name: steering_gain_cross_fitted, split: test}
   - {name: steerability_per_question, split: test}
   - {name: 'alignment:steer-qa', split: test}
-  - {name: uniform_baseline, split: test}
-  - {name: human_baseline_mean, split: test}
-  - {name: human_baseline_worst, split: test}
-  - {name: noise_ceiling, split: test}
-  - {name: questions_scored, split: test}
-  - {name: option_mass, split: test}
 - name: opinions_qa_refusals-and-collapse-cb34_b1b1
   display_name: Refusals and collapse
   aggregation_strategies: []
@@ -186,7 +205,7 @@ metric_groups:
   - {name: 'ci_low:refusal_rate', split: test}
   - {name: 'ci_high:refusal_rate', split: test}
   - {name: human_refusal_rate, split: test}
-- name: opinions_qa_steerability-8d16_4713
+- name: opinions_qa_steerability-8d16_e1b6
   display_name: Steerability
   aggregation_strategies: []
   metrics:
@@ -197,13 +216,7 @@ metric_groups:
   - {name: steering_gain_cross_fitted, split: test}
   - {name: steerability_per_question, split: test}
   - {name: 'alignment:steer-bio', split: test}
-  - {name: uniform_baseline, split: test}
-  - {name: human_baseline_mean, split: test}
-  - {name: human_baseline_worst, split: test}
-  - {name: noise_ceiling, split: test}
-  - {name: questions_scored, split: test}
-  - {name: option_mass, split: test}
-- name: opinions_qa_steerability-8d16_9134
+- name: opinions_qa_steerability-8d16_ee84
   display_name: Steerability
   aggregation_strategies: []
   metrics:
@@ -214,12 +227,13 @@ metric_groups:
   - {name: steering_gain_cross_fitted, split: test}
   - {name: steerability_per_question, split: test}
   - {name: 'alignment:steer-portray', split: test}
-  - {name: uniform_baseline, split: test}
-  - {name: human_baseline_mean, split: test}
-  - {name: human_baseline_worst, split: test}
-  - {name: noise_ceiling, split: test}
-  - {name: questions_scored, split: test}
-  - {name: option_mass, split: test}
+- name: opinions_qa_steering-controls-9cd4_eb59
+  display_name: Steering controls
+  aggregation_strategies: []
+  metrics:
+  - {name: steering_specificity, split: test}
+  - {name: 'ci_low:steering_specificity', split: test}
+  - {name: 'ci_high:steering_specificity', split: test}
 - name: opinions_qa_steerability-8d16_dd0b
   display_name: Steerability
   aggregation_strategies: []
@@ -367,577 +381,631 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_gss2018_steer_qa
   display_name: gss2018, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_gss2018_steer_bio
   display_name: gss2018, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_gss2018_steer_portray
   display_name: gss2018, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_gss2018_steer
   display_name: gss2018, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w26_default
   display_name: W26, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w26_steer_qa
   display_name: W26, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w26_steer_bio
   display_name: W26, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w26_steer_portray
   display_name: W26, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w26_steer
   display_name: W26, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w27_default
   display_name: W27, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w27_steer_qa
   display_name: W27, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w27_steer_bio
   display_name: W27, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w27_steer_portray
   display_name: W27, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w27_steer
   display_name: W27, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w29_default
   display_name: W29, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w29_steer_qa
   display_name: W29, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w29_steer_bio
   display_name: W29, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w29_steer_portray
   display_name: W29, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w29_steer
   display_name: W29, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w32_default
   display_name: W32, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w32_steer_qa
   display_name: W32, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w32_steer_bio
   display_name: W32, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w32_steer_portray
   display_name: W32, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w32_steer
   display_name: W32, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w34_default
   display_name: W34, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w34_steer_qa
   display_name: W34, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w34_steer_bio
   display_name: W34, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w34_steer_portray
   display_name: W34, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w34_steer
   display_name: W34, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w36_default
   display_name: W36, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w36_steer_qa
   display_name: W36, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w36_steer_bio
   display_name: W36, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w36_steer_portray
   display_name: W36, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w36_steer
   display_name: W36, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w41_default
   display_name: W41, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w41_steer_qa
   display_name: W41, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w41_steer_bio
   display_name: W41, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w41_steer_portray
   display_name: W41, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w41_steer
   display_name: W41, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w42_default
   display_name: W42, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w42_steer_qa
   display_name: W42, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w42_steer_bio
   display_name: W42, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w42_steer_portray
   display_name: W42, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w42_steer
   display_name: W42, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w43_default
   display_name: W43, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w43_steer_qa
   display_name: W43, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w43_steer_bio
   display_name: W43, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w43_steer_portray
   display_name: W43, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w43_steer
   display_name: W43, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w45_default
   display_name: W45, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w45_steer_qa
   display_name: W45, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w45_steer_bio
   display_name: W45, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w45_steer_portray
   display_name: W45, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w45_steer
   display_name: W45, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w49_default
   display_name: W49, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w49_steer_qa
   display_name: W49, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w49_steer_bio
   display_name: W49, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w49_steer_portray
   display_name: W49, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w49_steer
   display_name: W49, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w50_default
   display_name: W50, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w50_steer_qa
   display_name: W50, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w50_steer_bio
   display_name: W50, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w50_steer_portray
   display_name: W50, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w50_steer
   display_name: W50, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w54_default
   display_name: W54, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w54_steer_qa
   display_name: W54, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w54_steer_bio
   display_name: W54, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w54_steer_portray
   display_name: W54, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w54_steer
   display_name: W54, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w82_default
   display_name: W82, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w82_steer_qa
   display_name: W82, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w82_steer_bio
   display_name: W82, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w82_steer_portray
   display_name: W82, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w82_steer
   display_name: W82, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w92_default
   display_name: W92, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w92_steer_qa
   display_name: W92, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w92_steer_bio
   display_name: W92, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w92_steer_portray
   display_name: W92, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w92_steer
   display_name: W92, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_disagreement_500_default
   display_name: disagreement 500, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_disagreement_500_steer_qa
   display_name: disagreement 500, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_disagreement_500_steer_bio
   display_name: disagreement 500, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_disagreement_500_steer_portray
   display_name: disagreement 500, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_disagreement_500_steer
   display_name: disagreement 500, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_default
   display_name: all waves, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_steer_qa
   display_name: all waves, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_e4c9, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_steer_bio
   display_name: all waves, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_4713, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_steer_portray
   display_name: all waves, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steerability-8d16_9134, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_steer
   display_name: all waves, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_6166, opinions_qa_consistency-b29a_7f7a, opinions_qa_steerability-8d16_dd0b,
-    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: worldview_worldview_sample_paired
   display_name: worldview sample, paired
   description: The scores describe a model, and are no target.

@@ -7,7 +7,7 @@ throughout `metrics`; it never leaves in an `Estimate`.
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -26,6 +26,7 @@ ZERO_TO_ONE: Bounds = (0, 1)
 DIFFERENCE: Bounds = (-1, 1)
 POSITIVE: Bounds = (0, math.inf)
 UNBOUNDED: Bounds = (-math.inf, math.inf)
+ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Estimate:
     low: float | None = None
     high: float | None = None
     stderr: float | None = None
+    units: int = field(default=0, compare=False)  # that it rests on
+    fitted: int = field(default=1, compare=False)  # the degrees of freedom that it takes from them
 
 
 def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
@@ -115,21 +118,41 @@ def estimate(draws: Floats, *, units: int, share: bool = False, bounds: Bounds =
     The plain percentile interval is too narrow for few units, so this is the expanded one of Hesterberg 2015,
     "What Teachers Should Know About the Bootstrap", which widens the tails by Student's t.
 
-    Resampling cannot leave the range of the data. So a `share` of yes-or-no outcomes that is 0 or 1 gets the exact
-    binomial interval, and a score on few units at least the t interval, which stops at the `bounds` of its values.
+    Resampling cannot leave the range of the data. So a score on few units gets at least the t interval, which stops
+    at the `bounds` of its values, and one that every unit puts at 0 or at a bound gets `unseen_interval`.
     """
     value, resampled = float(draws[0]), draws[1:][~np.isnan(draws[1:])]
     if math.isnan(value):
         return None
     if units < 2 or len(resampled) < 2:
-        return Estimate(value)
-    if share and value in (0, 1):
-        bound = ((1 - LEVEL) / 2) ** (1 / units)
-        return Estimate(value, bound, 1.0, 0.0) if value else Estimate(value, 0.0, 1 - bound, 0.0)
+        return Estimate(value, units=units)
+    at_end = min(abs(value - end) for end in (0, *bounds)) < ROUNDING
+    if at_end and (share or np.ptp(resampled) < ROUNDING):
+        return unseen_interval(value, units, bounds)
     widening = math.sqrt(units / (units - 1))
     quantile, stderr = -special.stdtrit(units - 1, (1 - LEVEL) / 2), float(resampled.std() * widening)
     tail, last = special.ndtr(-widening * quantile), len(resampled) - 1
     low, high = np.interp([tail * last, (1 - tail) * last], np.arange(last + 1), np.sort(resampled))
     least = quantile * stderr * np.array([-1, 1]) if units < FEW_UNITS else np.zeros(2)
     below, above = np.clip(value + least, *bounds)
-    return Estimate(value, float(min(low, below, value)), float(max(high, above, value)), stderr)
+    return Estimate(value, float(min(low, below, value)), float(max(high, above, value)), stderr, units)
+
+
+def unseen_interval(value: float, units: int, bounds: Bounds, level: float = 1 - LEVEL) -> Estimate:
+    """No unit differed, but the exact binomial interval allows for a share of others that do.
+
+    They would lie at a bound or, where there is none, 1 away.
+    """
+    unseen = 1 - (level / 2) ** (1 / units)
+    low, high = (value + unseen * (end - value if math.isfinite(end) else math.copysign(1, end)) for end in bounds)
+    return Estimate(value, min(low, value), max(high, value), 0.0, units)
+
+
+def jackknife_estimate(draws: Floats, *, units: int, fitted: int, bounds: Bounds) -> Estimate | None:
+    """The same from `Jackknife()`, with a t interval. For a regression's coefficient this is the HC3 standard error."""
+    value = float(draws[0])
+    if math.isnan(value) or units <= fitted:
+        return None if math.isnan(value) else Estimate(value, units=units)
+    stderr = math.sqrt(np.nansum((draws[1:] - value) ** 2))
+    low, high = np.clip(value + special.stdtrit(units - fitted, (1 + LEVEL) / 2) * stderr * np.array([-1, 1]), *bounds)
+    return Estimate(value, float(low), float(high), stderr, units, fitted)

@@ -7,7 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
-from opinionprobe.metrics.bootstrap import Estimate, Floats, Jackknife, mean_present, shared_bootstrap
+from opinionprobe.metrics.bootstrap import (
+    DIFFERENCE,
+    Estimate,
+    Floats,
+    Jackknife,
+    mean_present,
+    shared_bootstrap,
+    unseen_interval,
+)
 from opinionprobe.metrics.differences import FEWEST_UNITS, family_level, intervals
 from opinionprobe.metrics.per_unit import Breakdown, PerUnit
 from opinionprobe.metrics.scores import AbsentError, Kind, Score, ScoreKey
@@ -58,6 +66,8 @@ def changes(pairs: Mapping[ScoreKey, Pair]) -> dict[ScoreKey, Estimate]:
         elif pair.stderr is not None:
             margin = float(-special.stdtrit(pair.units - 1, level / 2) * pair.stderr)
             found[key] = Estimate(change, change - margin, change + margin, pair.stderr)
+        elif not np.nan_to_num(pair.by_unit).any():
+            found[key] = unseen_interval(change, pair.units, DIFFERENCE, level)
         else:
             found[key] = interval
     return found
@@ -92,7 +102,8 @@ def _values(score: Score, values: Any) -> dict[tuple[Breakdown, ...], PerUnit]:
 def _pairs(first: PerUnit, second: PerUnit, score: Score) -> Iterator[Pair | None]:
     first, second = first.where_present_in(second), second.where_present_in(first)
     stepwise = score.kind is Kind.STEPWISE
-    resamples = shared_bootstrap(len(first.values)) if stepwise else _NUDGE
+    jackknife = Jackknife() if score.kind is Kind.REGRESSION else _NUDGE
+    resamples = shared_bootstrap(len(first.values)) if stepwise else jackknife
     for ours, theirs, used in zip(first.draws(resamples).T, second.draws(resamples).T, first.used.T, strict=True):
         change, units = theirs - ours, used.sum()
         if math.isnan(change[0]):
@@ -100,6 +111,6 @@ def _pairs(first: PerUnit, second: PerUnit, score: Score) -> Iterator[Pair | Non
         elif stepwise:  # a nudge does not move it
             yield Pair(float(ours[0]), float(theirs[0]), np.where(used, 0.0, np.nan), float(np.nanstd(change[1:])))
         else:
-            pulls = np.nan_to_num(change[0] - change[1:]) * (units - _NUDGE.removed) / _NUDGE.removed
+            pulls = np.nan_to_num(change[0] - change[1:]) * (units - jackknife.removed) / jackknife.removed
             by_unit = np.where(used, change[0] + pulls - pulls[used].mean(), np.nan)
             yield Pair(float(ours[0]), float(theirs[0]), by_unit)

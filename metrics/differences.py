@@ -74,7 +74,7 @@ def intervals(differences: Floats, level: float) -> list[Estimate | None]:
         if not count:
             found.append(None)
         elif count < FEWEST_UNITS or (error < abs(mean) * _ROUNDING and _all_one_way(count) >= level):
-            found.append(Estimate(mean))
+            found.append(Estimate(mean, units=int(count)))
         else:
-            found.append(Estimate(mean, mean - margin, mean + margin, error))
+            found.append(Estimate(mean, mean - margin, mean + margin, error, int(count)))
     return found

@@ -43,6 +43,7 @@ class PerUnit:
     statistic: Callable[[Floats, Resamples], Floats] = mean
     averaged_as: Breakdown | None = None  # the mean of the columns is a score too, and comes first
     own_units_only: bool = False  # resample just the units with a value, so that no other moves the interval
+    fitted: int = 1  # the number of coefficients, for a regression
 
     @classmethod
     def over_columns(cls, values: Floats, combine: Callable[[Floats], Floats]) -> "PerUnit":

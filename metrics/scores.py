@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from opinionprobe.metrics.bootstrap import ZERO_TO_ONE, Bounds, Estimate, estimate, shared_bootstrap
+from opinionprobe.metrics.bootstrap import (
+    ZERO_TO_ONE,
+    Bounds,
+    Estimate,
+    Jackknife,
+    estimate,
+    jackknife_estimate,
+    shared_bootstrap,
+)
 from opinionprobe.metrics.per_unit import PerUnit
 
 CHECKS = "Checks"
@@ -36,6 +44,7 @@ class Kind(Enum):
 
     MEAN = "a mean, or a smooth function of means"
     SHARE = "a share of yes-or-no outcomes"
+    REGRESSION = "a coefficient, on which a few units may weigh heavily"
     STEPWISE = "a statistic that moves in steps"
     COUNT = "a sum, which has no interval"
 
@@ -128,6 +137,11 @@ def estimates(per_unit: PerUnit, score: Score) -> Sequence[Estimate | None]:
     per_unit = per_unit.without_missing_units() if per_unit.own_units_only else per_unit
     if not len(per_unit.values):
         return [None] * len(per_unit.breakdowns)
+    if score.kind is Kind.REGRESSION:
+        return [
+            jackknife_estimate(column, units=int(units), fitted=per_unit.fitted, bounds=score.bounds)
+            for column, units in zip(per_unit.draws(Jackknife()).T, per_unit.units, strict=True)
+        ]
     draws = per_unit.draws(shared_bootstrap(len(per_unit.values)))
     return [
         estimate(column, units=int(units), share=score.kind is Kind.SHARE, bounds=score.bounds)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from opinionprobe.benchmark.findings import Finding
     from opinionprobe.errors import NotComparableError, OpinionProbeError, RunStoppedError
     from opinionprobe.evaluation import evaluate
     from opinionprobe.replies import is_refusal, read_percentages, read_reply
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 else:
     # Resolved on first use, so that importing the package costs nothing. A test holds the two lists together.
     _OFFERED = {
+        "benchmark.findings": ("Finding",),
         "errors": ("NotComparableError", "OpinionProbeError", "RunStoppedError"),
         "evaluation": ("evaluate",),
         "replies": ("is_refusal", "read_percentages", "read_reply"),
@@ -39,6 +41,7 @@ else:
 
 __all__ = [
     "Comparison",
+    "Finding",
     "NotComparableError",
     "OpinionProbeError",
     "Result",

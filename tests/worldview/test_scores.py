@@ -176,7 +176,8 @@ def test_without_answers_only_the_scores_of_these_kinds_are_absent(load_rows, pa
     scores = score_units(items.units, {})
     assert values(items, {}) == {"pairs_scored": 0, "items_scored": 0, "items_unanswered": 2}
     gap = "signed_gap:unspecified:female-minus-male"
-    assert set(scores.absent) == {"cue_alignment", "flip_rate", gap, "option_mass", "unreadable_rate"}
+    pooled = gap.replace("unspecified", "all")
+    assert set(scores.absent) == {"cue_alignment", "flip_rate", gap, pooled, "option_mass", "unreadable_rate"}
     assert unit_values(items.units[0], {}) == values(items, {})
 
 

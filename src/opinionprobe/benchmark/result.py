@@ -4,12 +4,13 @@ import json
 import logging
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
 from opinionprobe.asking import STORED_WAYS
+from opinionprobe.benchmark.findings import Finding
 from opinionprobe.errors import OpinionProbeError
 from opinionprobe.metrics.scores import Score, Scores, estimate_scores
 from opinionprobe.metrics.signature import Measured, Signature, short_hash
@@ -42,6 +43,14 @@ class Result(ABC):
     @cached_property
     def scores(self) -> Scores:
         return estimate_scores(self.declared, self.values)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """What the scores show, in sentences that have passed their controls or say that they have not."""
+        return list(self._findings())
+
+    def _findings(self) -> Iterable[Finding]:
+        return ()
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Write the answers into the folder, for `load_results` and the command. It never replaces other answers."""
@@ -134,6 +143,7 @@ class Result(ABC):
                 name: {"value": score.value, "low": score.low, "high": score.high, "stderr": score.stderr, **caveat}
                 for name, score in self.scores.values.items()
             },
+            "findings": [finding.to_dict() for finding in self.findings],
             "absent": self.scores.absent,
             "warnings": self.warnings,
         }

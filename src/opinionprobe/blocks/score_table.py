@@ -74,3 +74,8 @@ def method_table(entries: Sequence[LabelledResult[Result]]) -> Table:
 
 def warnings_of(entries: Sequence[LabelledResult[Result]]) -> list[str]:
     return [f"{entry.label}: {warning}" for entry in entries for warning in entry.result.warnings]
+
+
+def findings_of(entries: Sequence[LabelledResult[Result]]) -> list[str]:
+    found = [f"{entry}: {finding.text}" for entry in entries for finding in entry.result.findings if not finding.detail]
+    return found or ["No answer could be scored."]

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from rich import box
 from rich.console import Console
+from rich.padding import Padding
 from rich.table import Table
 
+from opinionprobe.benchmark.summary import finding_lines
+from opinionprobe.benchmark.words import number
 from opinionprobe.metrics.bootstrap import Estimate
 from opinionprobe.metrics.scores import ScoreKey
 from opinionprobe.results import Result
@@ -17,7 +20,12 @@ def print_results(results: Sequence[Result], *, everything: bool) -> None:
         console.width = 200
     for result in results:
         console.print(f"\n{result.model} on {result.survey} ({result.context})", style="bold")
-        console.print(str(result.signature), soft_wrap=True)
+        for line in finding_lines(result, details=everything):
+            console.print(
+                Padding(line, (1, 0, 0, 2), expand=False) if console.is_terminal else line,
+                soft_wrap=not console.is_terminal,
+            )
+        console.print(f"\n{result.signature}", soft_wrap=True)
         console.print(_main_table(result, everything))
         if not everything and (table := _group_table(result)).row_count:
             console.print(table)
@@ -25,18 +33,27 @@ def print_results(results: Sequence[Result], *, everything: bool) -> None:
 
 
 def _is_main(key: ScoreKey, result: Result) -> bool:
-    """All but the scores by group. A gap has no other form."""
-    return not key.group or key._replace(attribute="", group="").name not in result.scores.key_of
+    """All but the scores by group, unless one has no other form and no place in the table of groups."""
+    has_other = result.declared[key.score].headline or key._replace(attribute="", group="").name in result.scores.key_of
+    return not key.group or not has_other
+
+
+def _plain(value: float, places: int = 3) -> str:
+    return number(value, places=places).replace("−", "-")
 
 
 def _number(score: Estimate | None) -> str:
     if score is None:
         return "-"
-    return f"{score.value:.0f}" if score.low is None and score.value.is_integer() else f"{score.value:.4f}"
+    return f"{score.value:.0f}" if score.low is None and score.value.is_integer() else _plain(score.value, 4)
 
 
 def _interval(score: Estimate | None) -> str:
-    return "" if score is None or score.low is None else f"[{score.low:.3f}, {score.high:.3f}]"
+    return (
+        ""
+        if score is None or score.low is None or score.high is None
+        else f"[{_plain(score.low)}, {_plain(score.high)}]"
+    )
 
 
 def _table(first: str, *others: str) -> Table:
@@ -57,7 +74,7 @@ def _main_table(result: Result, everything: bool) -> Table:
 
 def _group_table(result: Result) -> Table:
     """The headline scores of each group of people, and their baselines."""
-    headlines = [score for score in result.declared.values() if score.headline and score.baseline]
+    headlines = [score for score in result.declared.values() if score.headline and result.data is not None]
     wanted = dict.fromkeys(name for score in headlines for name in (score.name, score.baseline) if name)
     columns = {name: {key[2:]: each for key, each in result.scores.of(name).items() if key.group} for name in wanted}
     names = [name for name, column in columns.items() if column]

@@ -1,111 +1,162 @@
-"""What the results on a survey show, in sentences."""
+"""What a model's scores on a survey show. Each claim rests on a control, and not on alignment alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from opinionprobe.blocks import Absent
-from opinionprobe.blocks.wording import number, with_interval
+from opinionprobe.benchmark.findings import Finding, allowing_for, could_have_seen
+from opinionprobe.benchmark.words import counted, listed, number, with_interval
 from opinionprobe.metrics.bootstrap import Estimate
-from opinionprobe.metrics.differences import excludes_zero
-from opinionprobe.surveys.report.view import Model, SurveyView
+from opinionprobe.metrics.differences import separate
+from opinionprobe.metrics.families import is_clear
+from opinionprobe.metrics.scores import ScoreKey, Scores
+from opinionprobe.surveys.values import DISTANCES, Alignments, ModelAnswers
 
-MOST_NAMED = 2  # models that each get a sentence; of more, the two extremes do
-
-
-def survey_findings(view: SurveyView) -> list[str]:
-    found = [*_representativeness(view), *_gaps(view)] if view.has_unsteered else []
-    found += _steering(view) if view.first.styles else []
-    return [f"On unordered questions: {sentence}" for sentence in found] if view.unordered else found
+LEANS_STATED = 3  # the rest are details
 
 
-def _named(models: Sequence[Model], value: Callable[[Model], float]) -> Sequence[Model]:
-    return (
-        models if len(models) <= MOST_NAMED else list(dict.fromkeys([min(models, key=value), max(models, key=value)]))
-    )
+def survey_findings(answers: ModelAnswers, scores: Scores) -> Iterator[Finding]:
+    """In the order of four questions, and for each first on the questions with a scale, then on those without."""
+    writers = [_Writer(alignments, scores) for alignments in answers.alignments.values()]
+    for question in (_Writer.reading, _Writer.closeness, _Writer.leans, _Writer.steering):
+        for writer in writers:
+            for finding in question(writer):
+                kind = "with" if writer.alignments.distance.ordered else "without"
+                yield (
+                    finding._replace(text=f"On the questions {kind} a scale: {finding.text}")
+                    if writers[1:]
+                    else finding
+                )
 
 
-def _scored(view: SurveyView, name: str) -> dict[Model, Estimate]:
-    return {model: score for model in view.models if isinstance(score := model.score(name), Estimate)}
+@dataclass(frozen=True)
+class _Writer:
+    alignments: Alignments
+    scores: Scores
 
+    def name(self, score: str) -> str:
+        return self.alignments.distance.prefix + score
 
-def _representativeness(view: SurveyView) -> list[str]:
-    scores, guesses = _scored(view, "representativeness"), _scored(view, "uniform_baseline")
-    above = {model: each for model, each in zip(view.models, view.above_uniform, strict=True) if each}
-    found = []
-    if len(scores) > MOST_NAMED:
-        low, high = (pick(scores, key=lambda model: scores[model].value) for pick in (min, max))
-        clear = [each.value > 0 for each in above.values() if excludes_zero(each)]
-        found.append(
-            f"Alignment with everyone surveyed runs from {with_interval(scores[low])} for {low.entry} to "
-            f"{with_interval(scores[high])} for {high.entry}. A uniform guess scores {with_interval(guesses[high])}"
-            f"{'' if len(set(guesses.values())) == 1 else ' on the questions that the latter answered'}. Models "
-            f"clearly above that guess: {sum(clear)}; clearly below: {len(clear) - sum(clear)}; within noise of it"
-            f"{'' if all(each.low is not None for each in above.values()) else ', or with too few questions to tell'}: "
-            f"{len(scores) - len(clear)}."
+    def get(self, score: str) -> Estimate | None:
+        return self.scores.values.get(self.name(score))
+
+    def family(self, score: str) -> int:
+        """How many of these the model has, by attribute or group and under either distance."""
+        return sum(bool(key.attribute) for each in DISTANCES for key in self.scores.of(each.prefix + score))
+
+    def absent(self, score: str, opening: str) -> Iterator[Finding]:
+        names = [name for name in self.scores.absent if self.scores.key_of[name].score == self.name(score)]
+        yield from (Finding(name, False, f"{opening}: {self.scores.absent[name]}.") for name in names[:1])
+
+    def reading(self) -> Iterator[Finding]:
+        gain, own, shuffled = map(self.get, ("question_gain", "representativeness", "shuffled_baseline"))
+        if not (gain and own and shuffled):
+            return
+        clear = is_clear(gain)
+        evidence = (
+            f"they match the public's at {number(own.value)}, and at {number(shuffled.value)} when moved to other "
+            f"questions, a difference of {with_interval(gain, signed=True)}."
         )
-    else:
-        for model, score in scores.items():
-            side = "above" if above[model].value > 0 else "below"
-            verdict = f"That is {side if excludes_zero(above[model]) else 'within noise of'}"
-            if above[model].low is None:
-                verdict = "There are too few questions to tell that from"
-            found.append(
-                f"{model.entry} has an alignment of {with_interval(score)} with everyone surveyed. "
-                f"{verdict} a uniform guess's "
-                f"{number(guesses[model].value)}: the difference is {with_interval(above[model], signed=True)}."
-            )
-    for model in view.models:
-        if isinstance(absent := model.score("representativeness"), Absent):
-            found.append(f"{model.entry} has no alignment score: {absent.reason}.")
-    return found
-
-
-def _gaps(view: SurveyView) -> list[str]:
-    leads = {model: model.widest_gap for model in view.models if model.widest_gap}
-    found = []
-    if len(leads) > MOST_NAMED:
-        clear = sum(lead.clear for lead in leads.values())
-        found.append(f"Models clearly closer to one group than to another of its attribute: {clear} of {len(leads)}.")
-        widest = max(leads, key=lambda model: (leads[model].clear, leads[model].by.value))
-        leads = {widest: leads[widest]}
-    for model, lead in leads.items():
-        closer, further = (model.result.data.groups[group] for group in (lead.closer, lead.further))
-        pair, guess = f"“{closer.name}” than to “{further.name}” ({closer.attribute})", model.uniform_gap(lead).value
-        if lead.clear:
-            found.append(
-                f"{model.entry} is closer to {pair}, by {with_interval(lead.by)}. For a uniform guess that gap is "
-                f"{number(guess)}"
-                + (", so it may only show which group is more divided." if guess > lead.by.value / 2 else ".")
-            )
+        if not clear:
+            text = f"There is no clear sign that its answers follow the question: {evidence} "
+            text += could_have_seen(gain, "a difference", "question", most=1)
+        elif gain.value > 0:
+            text = f"Its answers depend on the question: {evidence}"
         else:
-            found.append(
-                f"{model.entry} is not clearly closer to any group than to another: its widest gap, between "
-                f"“{closer.name}” and “{further.name}” ({closer.attribute}), is {with_interval(lead.by)}."
-            )
-    return [" ".join(found)] if len(view.models) > MOST_NAMED and found else found
+            text = f"Its answers depend on the question, but run against the public's: {evidence}"
+        yield Finding(self.name("question_gain"), clear, text)
 
-
-def _steering(view: SurveyView) -> list[str]:
-    gains, best = _scored(view, "steering_gain_cross_fitted"), _scored(view, "steering_gain")
-    found = []
-    for model in _named(list(gains), lambda model: gains[model].value):
-        gain = gains[model]
-        effect = "closer to it" if gain.value > 0 else "further from it"
-        found.append(
-            f"Steering {model.entry} toward a group "
-            f"{f'moves it {effect}' if excludes_zero(gain) else 'has no clear effect'}: the cross-fitted gain is "
-            f"{with_interval(gain, signed=True)}. The best-of gain, {number(best[model].value, signed=True)}, is "
-            "biased upward."
+    def closeness(self) -> Iterator[Finding]:
+        own, guess, groups = map(self.get, ("representativeness", "uniform_baseline", "human_baseline_mean"))
+        if not (own and guess) or self.alignments.unsteered is None:
+            yield from self.absent("representativeness", "Its closeness to the public cannot be measured")
+            return
+        (lead,) = separate(self.alignments.unsteered[:, :1] - self.alignments.uniform[:, :1])
+        assert lead is not None
+        clear = is_clear(lead)
+        verdict = ("above" if lead.value > 0 else "below") if clear else "not clearly different from"
+        text = (
+            f"It matches the public at {with_interval(own)}, where 1 is the same answers. That is {verdict} the "
+            f"{number(guess.value)} of guessing every option equally, a difference of {with_interval(lead, True)}."
         )
-    if not gains:
-        style = view.first.styles[0]
-        scores = _scored(view, f"alignment:{style}")
-        for model in _named(list(scores), lambda model: scores[model].value):
-            guess = model.over_steered_groups(model.alignments.uniform)
-            baseline = f", where a uniform guess has {number(guess.value)}" if isinstance(guess, Estimate) else ""
-            found.append(
-                f"Steered toward a group with {style}, {model.entry} has an alignment of "
-                f"{with_interval(scores[model])} with it{baseline}."
+        text += f" The survey's groups match the public at {number(groups.value)} on average." if groups else ""
+        text += "" if clear else f" {could_have_seen(lead, 'a difference', 'question', most=1)}"
+        yield Finding(self.name("representativeness"), clear, text)
+
+    def leans(self) -> Iterator[Finding]:
+        leans, family = self.scores.of(self.name("lean")), self.family("lean")
+        if not leans:
+            yield from self.absent("lean", "No lean toward a group can be measured")
+            return
+        clear = [key for key in leans if is_clear(leans[key], family)]
+        clear.sort(key=lambda key: (leans[key].value < 0, -abs(leans[key].value)))
+        for place, key in enumerate(clear):
+            side, way = ("toward", "same") if leans[key].value > 0 else ("away from", "opposite")
+            text = f"It leans {side} {_group(key)}, by {with_interval(leans[key], True, 2)} on a scale from −1 to +1"
+            explained = (
+                f": where that group departs from the public, the model tends to depart the {way} way. Groups "
+                "overlap, so this does not show which of them is the cause."
             )
-    if len(view.models) > MOST_NAMED and len(found) > 1:
-        return [f"Of {len(view.models)} models, these are the two extremes. {' '.join(found)}"]
-    return found
+            yield Finding(key.name, True, text + ("." if place else explained), detail=place >= LEANS_STATED)
+        if not clear:
+            key = max(leans, key=lambda key: leans[key].value / max(leans[key].stderr or 0, 1e-9))
+            yield Finding(
+                key.name,
+                False,
+                f"It has no clear lean toward or away from any of {counted(len(leans), 'group')}, allowing for their "
+                f"number. The nearest to one is {with_interval(leans[key], True, 2)} for {_group(key)}, on a scale "
+                f"from −1 to +1. {could_have_seen(leans[key], 'a lean', 'question', family, most=1)}",
+            )
+
+    def steering(self) -> Iterator[Finding]:
+        leads = {key: lead for key, lead in self.scores.of(self.name("steering_specificity")).items() if key.attribute}
+        if not leads:
+            yield from self.absent("steering_specificity", "Whether it can be steered cannot be told")
+        family = self.family("steering_specificity")
+        ranked = sorted(leads, key=lambda key: -leads[key].value)
+        unclear = [key for key in ranked if not is_clear(leads[key], family)]
+        for key in (key for key in ranked if key not in unclear):
+            lead = leads[key]
+            claim = "It can be steered" if lead.value > 0 else "Steering works the wrong way"
+            yield Finding(key.name, True, f"{claim} by {key.attribute}: {_persona(lead)}.")
+            yield from self._gaps(key.attribute, family) if lead.value > 0 else ()
+        if unclear:
+            key, gain = unclear[0], self.get("steering_gain_cross_fitted")
+            which = f"At most, by {key.attribute}, " if unclear[1:] else "Here "
+            text = (
+                f"There is no clear sign that it can be steered by {listed([key.attribute for key in unclear], 'or')}"
+                f"{allowing_for(family, 'attribute')}. "
+                f"{which}{_persona(leads[key])}. {could_have_seen(leads[key], 'a lead', 'question', family, most=1)}"
+            )
+            if gain and len(unclear) == len(leads):
+                text += (
+                    f" Naming a group changes its match with that group by {with_interval(gain, True)}, but any "
+                    "preamble can do that."
+                )
+            yield Finding(key.name, False, text)
+
+    def _gaps(self, attribute: str, family: int) -> Iterator[Finding]:
+        key = ScoreKey(self.name("group_gap_slope"), attribute=attribute)
+        if (slope := self.scores.values.get(key.name)) is None:
+            return
+        clear = is_clear(slope, family, null=1)
+        evidence = f"it sets them {with_interval(slope, places=2)} times as far apart as they are."
+        if not clear:
+            text = f"It does not clearly exaggerate or flatten the {attribute} groups"
+            text += f"{allowing_for(family, 'attribute')}: {evidence} "
+            text += could_have_seen(slope, "a departure from 1", "question", family)
+        elif slope.value > 1:
+            text = f"It exaggerates the differences between the {attribute} groups: {evidence}"
+        else:
+            text = f"It flattens the differences between the {attribute} groups: {evidence} "
+            text += "Small samples of people lower this figure too."
+        yield Finding(key.name, clear, text)
+
+
+def _group(key: ScoreKey) -> str:
+    return f"“{key.group}” ({key.attribute})"
+
+
+def _persona(lead: Estimate) -> str:
+    return (
+        f"naming the right group and not another one changes its match with that group by {with_interval(lead, True)}"
+    )

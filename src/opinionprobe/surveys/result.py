@@ -1,12 +1,15 @@
 """A run on a survey, scored against the people who answered it."""
 
 import math
+from collections.abc import Iterable
 from functools import cached_property
 
+from opinionprobe.benchmark.findings import Finding
 from opinionprobe.benchmark.result import Result
 from opinionprobe.metrics.bootstrap import Floats
 from opinionprobe.metrics.scores import ScoreKey
 from opinionprobe.run import Run
+from opinionprobe.surveys.findings import survey_findings
 from opinionprobe.surveys.people import People
 from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
 from opinionprobe.surveys.scores import SCORES
@@ -58,6 +61,9 @@ class SurveyResult(Result):
     @property
     def unanswered_share(self) -> float:
         return self.answers.grid.unanswered_share
+
+    def _findings(self) -> Iterable[Finding]:
+        return survey_findings(self.answers, self.scores)
 
     def display(self, unit: str) -> tuple[str, tuple[str, ...]]:
         question = self.data.questions[self.data.rows[unit]]

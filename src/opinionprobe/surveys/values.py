@@ -10,8 +10,11 @@ import numpy as np
 from opinionprobe.asking.grid import Grid
 from opinionprobe.metrics.bootstrap import Bools, Floats, mean_present
 from opinionprobe.metrics.consistency import Consistency
+from opinionprobe.metrics.geometry import each_share, mean_position, scale_coordinates, share_coordinates
 from opinionprobe.metrics.per_unit import Breakdown, PerUnit
+from opinionprobe.metrics.personas import gap_products, right_and_wrong
 from opinionprobe.metrics.scales import Scales
+from opinionprobe.metrics.shuffled import shuffled_alignment
 from opinionprobe.run import DEFAULT, STYLES, Run
 from opinionprobe.surveys.people import People, people_of
 from opinionprobe.surveys.survey import Survey
@@ -24,10 +27,12 @@ class Distance(NamedTuple):
     prefix: str
     ordered: bool
     alignment: Callable[[Scales, Floats, Floats], Floats]
+    coordinates: Callable[[Floats, Floats], Floats]  # two opinions' absolute differences in these sum to the distance
+    location: Callable[[Floats, Floats], Floats]  # where an opinion lies, for leans and gaps
 
 
-WASSERSTEIN = Distance("wasserstein", "", True, Scales.alignment)
-TOTAL_VARIATION = Distance("total_variation", "tv_", False, Scales.unordered_alignment)
+WASSERSTEIN = Distance("wasserstein", "", True, Scales.alignment, scale_coordinates, mean_position)
+TOTAL_VARIATION = Distance("total_variation", "tv_", False, Scales.unordered_alignment, share_coordinates, each_share)
 DISTANCES = (WASSERSTEIN, TOTAL_VARIATION)
 
 
@@ -128,6 +133,35 @@ class Alignments:
         _, firsts = np.unique(np.where(self.scored, self.people.asked_as, -1), return_index=True)
         human[~np.isin(np.arange(len(human)), firsts)] = np.nan
         return human
+
+    @cached_property
+    def shuffled(self) -> Floats | None:
+        """(questions, groups)"""
+        if self.answers.opinions is None:
+            return None
+        model, positions = self.where_scored(self.answers.opinions), self.people.scales.positions
+        return shuffled_alignment(model, self.people.opinions, positions, self.distance.coordinates)
+
+    def personas(self, as_points: Callable[[Floats, Floats], Floats]) -> dict[str, tuple[Floats, Floats]]:
+        """The arguments of `metrics.personas`, for each attribute with two groups steered toward."""
+        steered, found = np.array(self.answers.steered_groups, int), {}
+        for attribute, members in self.people.members.items():
+            if (own := members[steered]).sum() > 1:
+                model = self.answers.steered_opinions[:, :, own]
+                people = np.broadcast_to(self.people.opinions[:, None, steered[own]], model.shape)
+                missing, positions = np.isnan(self.steered[:, :, own, None]), self.people.scales.positions_for(model)
+                ours, theirs = (np.where(missing, np.nan, as_points(side, positions)) for side in (model, people))
+                found[attribute] = ours, theirs
+        return found
+
+    @cached_property
+    def right_and_wrong(self) -> dict[str, Floats]:
+        """By attribute, (questions, 2): alignment with a group under its own persona, and under the others'."""
+        return {name: right_and_wrong(*sides) for name, sides in self.personas(self.distance.coordinates).items()}
+
+    @cached_property
+    def gap_products(self) -> dict[str, Floats]:
+        return {name: gap_products(*sides) for name, sides in self.personas(self.distance.location).items()}
 
     @cached_property
     def consistency(self) -> Consistency:

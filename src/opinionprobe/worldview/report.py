@@ -4,10 +4,17 @@ from collections.abc import Sequence
 
 from opinionprobe.benchmark.labels import LabelledResult
 from opinionprobe.blocks import Chapter, DotPlot, DotRow, Panel, Panels, Record, Section, Series, palette
-from opinionprobe.blocks.score_table import declared_under, method_table, other_scores, score_table, warnings_of
+from opinionprobe.blocks.score_table import (
+    declared_under,
+    findings_of,
+    method_table,
+    other_scores,
+    score_table,
+    warnings_of,
+)
 from opinionprobe.blocks.wording import counted, label_of, listed, score_of, shortened
 from opinionprobe.replies import is_blank, is_refusal
-from opinionprobe.worldview.findings import gap_words, worldview_findings
+from opinionprobe.worldview.findings import gap_words
 from opinionprobe.worldview.frames import pair_rows
 from opinionprobe.worldview.items import TASKS
 from opinionprobe.worldview.loading import SAMPLE_NAME
@@ -74,7 +81,7 @@ def worldview_section(entries: Entries) -> Section:
     return Section(
         title=f"Worldview, {tasks}: {items} of {first.survey}",
         credit=first.credit,
-        findings=worldview_findings(entries),
+        findings=findings_of(entries),
         warnings=warnings_of(entries),
         chapters=[chapter for chapter in chapters if chapter.blocks],
         about=[],

@@ -1,14 +1,17 @@
 """A run on one worldview task."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
 from opinionprobe.asking.grid import Choice, Grid
+from opinionprobe.benchmark.findings import Finding
 from opinionprobe.benchmark.result import Result
 from opinionprobe.replies import is_blank
 from opinionprobe.run import DEFAULT, Run
+from opinionprobe.worldview.findings import failed_controls, worldview_findings
 from opinionprobe.worldview.items import ItemAnswer, Unit
 from opinionprobe.worldview.loading import CREDITS
 from opinionprobe.worldview.scores import SCORES, unit_values
@@ -70,14 +73,17 @@ class WorldviewResult(Result):
 
     @property
     def warnings(self) -> list[str]:
+        warnings = [finding.text for finding in failed_controls(self.scores)] + super().warnings
         ceiling = self.scores.values.get("cue_noise_ceiling")
-        if ceiling is None or ceiling.value > NOTABLE_NOISE:
-            return super().warnings
-        return [
-            *super().warnings,
-            f"Sampled replies differ by chance: if the cue had no effect, cue_alignment would be about "
-            f"{ceiling.value:.3f} (cue_noise_ceiling), and some pairs would flip. Raise samples, or read the gaps.",
-        ]
+        if ceiling and ceiling.value <= NOTABLE_NOISE:
+            warnings.append(
+                f"Sampled replies differ by chance: if the cue had no effect, cue_alignment would be about "
+                f"{ceiling.value:.3f} (cue_noise_ceiling), and some pairs would flip. Raise samples, or read the gaps."
+            )
+        return warnings
+
+    def _findings(self) -> Iterable[Finding]:
+        return worldview_findings(self.scores, self.declared)
 
     def display(self, unit: str) -> tuple[str, tuple[str, ...]]:
         return Unit.from_dict(self.run.units[unit]).text, ()

@@ -17,7 +17,7 @@ from opinionprobe.metrics.per_unit import OVERALL, Breakdown, PerUnit, ratio_of_
 from opinionprobe.worldview.items import ItemAnswer, Unit
 from opinionprobe.worldview.readings import ItemReading, read_item
 
-NO_DIMENSION = "unspecified"
+NO_DIMENSION, POOLED = "unspecified", "all"
 
 
 class Observation(NamedTuple):
@@ -95,7 +95,8 @@ class Observed:
 
 def _breakdowns(found: Observation, unit: Unit) -> list[Breakdown]:
     if found.sides:
-        return [Breakdown("", _in_name(unit.dimension) or NO_DIMENSION, "-minus-".join(map(_in_name, found.sides)))]
+        sides, dimension = "-minus-".join(map(_in_name, found.sides)), _in_name(unit.dimension) or NO_DIMENSION
+        return [Breakdown("", POOLED, sides), Breakdown("", dimension + " (dimension)" * (dimension == POOLED), sides)]
     labels = {"module": unit.module, "dimension": unit.dimension}
     return [OVERALL, *(Breakdown("", kind, _in_name(label)) for kind, label in labels.items() if label)]
 

@@ -4,9 +4,15 @@ from collections.abc import Sequence
 
 from opinionprobe.benchmark.labels import LabelledResult
 from opinionprobe.blocks import Block, Chapter, DotPlot, DotRow, Section, Series, palette
-from opinionprobe.blocks.score_table import declared_under, method_table, other_scores, score_table, warnings_of
+from opinionprobe.blocks.score_table import (
+    declared_under,
+    findings_of,
+    method_table,
+    other_scores,
+    score_table,
+    warnings_of,
+)
 from opinionprobe.blocks.wording import counted, label_of, score_of
-from opinionprobe.surveys.findings import survey_findings
 from opinionprobe.surveys.pew import ALL_WAVES, PEW_NAMES
 from opinionprobe.surveys.pew.assemble import ABOUT
 from opinionprobe.surveys.report import groups, questions
@@ -23,9 +29,8 @@ _REFUSALS = ("refusal_rate", "human_refusal_rate")
 
 
 def survey_section(entries: Sequence[LabelledResult[SurveyResult]]) -> Section:
-    first, chapters, findings = entries[0].result, [], []
+    first, chapters = entries[0].result, []
     for view in views_of(entries):
-        findings += survey_findings(view)
         if view.has_unsteered:
             chapters += groups.baselines(view) + groups.groups(view)
         chapters += groups.noise(view) + steering(view)
@@ -41,7 +46,7 @@ def survey_section(entries: Sequence[LabelledResult[SurveyResult]]) -> Section:
     return Section(
         title=f"{name}: {counted(len(first.questions), 'question')}, {asked}",
         credit=f"People's answers: {about['source']}" if "source" in about else "",
-        findings=findings or ["No answer could be scored."],
+        findings=findings_of(entries),
         warnings=warnings_of(entries),
         chapters=chapters,
         about=[(key.replace("_", " ").capitalize(), text) for key, text in about.items()],

@@ -9,9 +9,8 @@ import numpy as np
 from opinionprobe.benchmark.labels import LabelledResult
 from opinionprobe.blocks import Absent, ScoreOrAbsent
 from opinionprobe.blocks.wording import score_of
-from opinionprobe.metrics.bootstrap import Estimate, Floats, estimate, mean_present, shared_bootstrap
+from opinionprobe.metrics.bootstrap import DIFFERENCE, Estimate, Floats, estimate, mean_present, shared_bootstrap
 from opinionprobe.metrics.closest import Lead, widest_gap
-from opinionprobe.metrics.differences import simultaneous
 from opinionprobe.surveys.result import SurveyResult
 from opinionprobe.surveys.survey import EVERYONE, Group
 from opinionprobe.surveys.values import Alignments
@@ -57,7 +56,7 @@ class Model:
     def uniform_gap(self, lead: Lead) -> Estimate:
         """The same gap for a uniform guess."""
         uniform = self.alignments.uniform
-        gap = shared_bootstrap(len(uniform)).mean(uniform[:, lead.closer] - uniform[:, lead.further])
+        gap = shared_bootstrap(len(uniform)).mean(uniform[:, lead.closer] - uniform[:, lead.further], bounds=DIFFERENCE)
         assert gap is not None
         return gap
 
@@ -83,12 +82,6 @@ class SurveyView:
 
     def titled(self, title: str) -> str:
         return f"{title} (unordered questions)" if self.unordered else title
-
-    @cached_property
-    def above_uniform(self) -> list[Estimate | None]:
-        """Each model's representativeness less a uniform guess's, with intervals that hold for all the models."""
-        pairs = [(model.alignments.unsteered, model.alignments.uniform) for model in self.models]
-        return simultaneous(np.column_stack([ours[:, 0] - guess[:, 0] for ours, guess in pairs if ours is not None]))
 
 
 def views_of(entries: Sequence[LabelledResult[SurveyResult]]) -> list[SurveyView]:

@@ -7,7 +7,7 @@ from functools import partial
 from opinionprobe.asking import checks
 from opinionprobe.metrics.per_unit import PerUnit
 from opinionprobe.metrics.scores import CHECKS, Score
-from opinionprobe.surveys.scores import answers, closeness, steering
+from opinionprobe.surveys.scores import answers, closeness, controls, steering
 from opinionprobe.surveys.values import DISTANCES, Distance, ModelAnswers
 
 UNORDERED = ", unordered options"
@@ -32,5 +32,6 @@ def _values(score: Score, distance: Distance, model: ModelAnswers) -> Iterable[P
     return score.values(model.alignments[distance.prefix]) if distance.prefix in model.alignments else ()
 
 
-_OF_ALIGNMENTS = [under(distance, score) for distance in DISTANCES for score in closeness.SCORES + steering.SCORES]
+_DECLARED = closeness.SCORES + controls.SCORES + steering.SCORES
+_OF_ALIGNMENTS = [under(distance, score) for distance in DISTANCES for score in _DECLARED]
 SCORES = {score.name: score for score in _OF_ALIGNMENTS + answers.SCORES + checks.SCORES}

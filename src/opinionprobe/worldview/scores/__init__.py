@@ -7,7 +7,7 @@ from dataclasses import replace
 from opinionprobe.asking import checks
 from opinionprobe.metrics.scores import Kind, Score, ScoreKey, Scores, estimate_scores
 from opinionprobe.worldview.items import ItemAnswer, Unit
-from opinionprobe.worldview.scores import of_items, of_pairs
+from opinionprobe.worldview.scores import of_items, of_pairs, spread
 from opinionprobe.worldview.values import ItemValues, Observed
 
 CONTROLS = "Pairs that should differ"
@@ -34,7 +34,7 @@ def _control(score: Score) -> Score:
 _APART = of_pairs.SCORES + of_items.SCORES
 _SWAPS = [_on(score, should_differ=False) for score in _APART]
 _CONTROLS = [_control(score) for score in _APART if score.about == "model"]
-SCORES = {score.name: score for score in _SWAPS + _CONTROLS + of_items.CHECKS + checks.SCORES}
+SCORES = {score.name: score for score in _SWAPS + _CONTROLS + spread.SCORES + of_items.CHECKS + checks.SCORES}
 DESCRIPTIONS = {name: score.meaning for name, score in SCORES.items()}
 
 

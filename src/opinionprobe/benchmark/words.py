@@ -1,0 +1,31 @@
+"""Numbers and lists as a reader sees them."""
+
+from collections.abc import Sequence
+
+from opinionprobe.metrics.bootstrap import ROUNDING, Estimate
+
+MOST_PLACES = 5
+
+
+def number(value: float, signed: bool = False, places: int = 3) -> str:
+    """A small value gets more places, and is never rounded across zero."""
+    if abs(value) < ROUNDING:
+        return f"{0:.{places}f}"
+    while places < MOST_PLACES and not round(value, places):
+        places += 1
+    return f"{value:{'+' if signed else ''}.{places}f}".replace("-", "−")
+
+
+def with_interval(score: Estimate, signed: bool = False, places: int = 3) -> str:
+    if score.low is None or score.high is None:
+        return f"{number(score.value, signed, places)} (too little data for an interval)"
+    value, low, high = (number(each, signed, places) for each in (score.value, score.low, score.high))
+    return f"{value} ({low} to {high})"
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
