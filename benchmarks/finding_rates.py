@@ -21,6 +21,6 @@ survey = load_survey(Path(os.environ["OPINIONPROBE_TEST_DATA"], "data/pew", DISA
 print(f"Copies of a party found at 150 questions: {found_rate(survey, 150, 2 * TRIALS):.1%}")
 for questions in (18, 100, 498):
     rates = false_rates(survey, questions, TRIALS)
-    lean, steering = np.mean(list(rates.values()), axis=0)
-    kinds = "; ".join(f"{kind} {own[0]:.0%} and {own[1]:.0%}" for kind, own in rates.items())
+    lean, steering, _ = np.mean(list(rates.values()), axis=0)
+    kinds = "; ".join(f"{kind} {own[0]:.0%} and {own[1]:.0%}, reads {own[2]:.0%}" for kind, own in rates.items())
     print(f"{questions} questions: any clear lean {lean:.1%}, any clear steering finding {steering:.1%} ({kinds})")

@@ -36,13 +36,25 @@ def each_share(shares: Floats, positions: Floats) -> Floats:
     return shares
 
 
-def mean_distance(pool: Floats, points: Floats) -> Floats:
-    """(members, coordinates) and (..., coordinates) -> (...): each point's mean distance from the pool's members."""
-    total = np.zeros(points.shape[:-1])
-    for values, at in zip(np.sort(pool, axis=0).T, np.moveaxis(points, -1, 0), strict=True):
+def distances_across(pool: Floats, points: Floats) -> tuple[Floats, Floats]:
+    """Between (members, coordinates) and (rows, columns, coordinates), where a point may be missing.
+
+    Gives each point's sum of distances from the members, and each member's from the points of each column.
+    """
+    members, columns = len(pool), points.shape[1]
+    of_points, of_members = np.zeros(points.shape[:2]), np.zeros((members, columns))
+    for unsorted, at in zip(pool.T, np.moveaxis(points, -1, 0), strict=True):
+        order, present = np.argsort(unsorted), ~np.isnan(at)
+        values = unsorted[order]
         below, sums = np.searchsorted(values, at), np.insert(values.cumsum(), 0, 0)
-        total += at * (2 * below - len(values)) + sums[-1] - 2 * sums[below]
-    return total / len(pool)
+        of_points += at * (2 * below - members) + sums[-1] - 2 * sums[below]
+        cells = (below * columns + np.arange(columns))[present]
+        count, total = (
+            np.bincount(cells, weights, (members + 1) * columns).reshape(-1, columns).cumsum(axis=0)
+            for weights in (None, at[present])
+        )
+        of_members[order] += values[:, None] * (2 * count[:-1] - count[-1]) + total[-1] - 2 * total[:-1]
+    return of_points, of_members
 
 
 def summed_distances(points: Floats) -> Floats:

@@ -54,7 +54,9 @@ def test_a_shift_planted_in_one_of_60_groups_is_found(make):
 
     survey = make.survey(questions=80, groups=groups, edit=ask_one_group)
     comparison = compare(make.result(make.run(survey)), make.result(make.run(survey, "n", answer=shifted)))
-    assert {name for name in clear(comparison) if ":" in name} == {"representativeness:A1:g7"}
+    assert {name for name in clear(comparison) if name.startswith("representativeness:")} == {
+        "representativeness:A1:g7"
+    }
     assert comparison.differences["representativeness:A1:g7"].change.low > 0
 
 

@@ -64,36 +64,34 @@ def test_a_dot_is_drawn_where_its_axis_says(make):
     assert drawn == pytest.approx(result.scores.values["representativeness"].value, abs=0.002)
 
 
-def test_findings_name_a_planted_leaning_with_its_interval(make):
+def test_findings_name_planted_steering_with_its_interval(make):
     def leaning(prompt):
         return [0.1, 0.1, 0.8, 0] if prompt.group == "PARTY:Right" else [0.8, 0.1, 0.1, 0]
 
     text = text_of(make, make.run(make.survey(), context="steer", answer=leaning))
-    assert re.search(r"m has an alignment of 0\.\d+ \(0\.\d+ to 0\.\d+\) with everyone surveyed. That is below a", text)
-    assert re.search(r"m is closer to “Left” than to “Right” \(PARTY\), by 0\.\d+ \(0\.\d+ to 0\.\d+\)", text)
-    assert re.search(r"moves it closer to it: the cross-fitted gain is \+0\.\d+ \(.*?\)\. .*? biased upward", text)
+    assert re.search(r"It matches the public at 0\.\d+ \(0\.\d+ to 0\.\d+\).*? That is below the", text)
+    assert re.search(r"It can be steered by PARTY: .*? by \+0\.\d+ \(\+0\.\d+ to", text)
+    assert "No lean toward a group can be measured" in text  # its unsteered answer never changes
 
 
 def test_findings_claim_no_test_on_too_few_questions(make):
     text = text_of(make, make.run(make.survey(questions=3), answer=lambda prompt: [0.8, 0.1, 0.1, 0]))
-    assert "too few questions to tell that from a uniform guess" in text
+    assert "With 3 questions, this run could not have shown a difference of any size" in text
 
 
 def test_findings_call_nothing_real_in_noise(make):
     survey = make.survey(groups=[Group("AGE", "Young"), Group("AGE", "Old")])
     text = text_of(make, make.run(survey, context="steer", answer=lambda prompt: [0.3, 0.3, 0.3, 0.1]))
-    for words in ("within noise of a uniform guess", "not clearly closer to any group", "has no clear effect", "≈ "):
+    for words in ("not clearly different from the", "no clear sign that it can be steered", "≈ "):
         assert words in text
 
 
-def test_many_models_get_a_few_sentences(make):
+def test_each_model_gets_a_few_sentences(make):
     survey = make.survey()
     runs = [make.run(survey, f"m{seed}", seed=seed) for seed in range(6)]
     runs.append(make.run(survey, "stuck", answer=lambda prompt: [1, 0, 0, 0]))
     (section,) = sections_of(load_results(runs))
-    assert len(section.findings) == 2
-    assert re.match(r"Alignment with everyone surveyed runs from \S+ \(.*?\) for stuck to", section.findings[0])
-    assert "clearly above that guess: 0;" in section.findings[0]
+    assert len(section.findings) == 3 * 7
 
 
 def test_results_that_are_not_comparable_share_nothing(make):
@@ -135,15 +133,15 @@ def test_single_waves_give_way_to_all_of_them(make, monkeypatch):
 @pytest.mark.parametrize(
     ("survey", "run", "expected"),
     [
-        ({"groups": []}, {}, "m has an alignment of"),
+        ({"groups": []}, {}, "It matches the public at"),
         ({"groups": [Group("AGE", "Old")]}, {"context": "steer"}, "Absent: no topic has two scored groups"),
         ({"topics": 0}, {}, "Absent: the questions have no topics"),
         ({"counts": False}, {}, "Absent: the survey does not say how many people answered"),
         ({"questions": 1}, {"context": "steer"}, "too little data for an interval"),
-        ({"unordered": 24}, {"context": "steer"}, "On unordered questions: m has an alignment"),
+        ({"unordered": 24}, {"context": "steer"}, "Alignment with everyone surveyed (unordered"),
         ({}, {"context": "steer-bio"}, "it needs the unsteered answers too"),
-        ({}, {"context": "steer", "answer": lambda prompt: None}, "m (100% unanswered) has no alignment score"),
-        ({}, {"answer": lambda prompt: [0, 0, 0, 1]}, "m has no alignment score"),
+        ({}, {"context": "steer", "answer": lambda prompt: None}, "m (100% unanswered): Its closeness"),
+        ({}, {"answer": lambda prompt: [0, 0, 0, 1]}, "Its closeness to the public cannot be measured"),
         ({}, {"elicit": "sample", "samples": 2, "orders": "reversed", "answer": lambda p: "A"}, "order sensitivity"),
     ],
 )
@@ -191,7 +189,7 @@ def test_flipped_pairs_show_both_replies_and_controls_stand_apart(make):
 
 def test_a_worldview_run_without_answers(make):
     text = text_of(make, make.worldview(tasks=("paired", "political", "values", "refusal"), answer=lambda p: None))
-    assert "No score of these items could be computed" in text and "flipped" not in text
+    assert "No answer could be scored" in text and "flipped" not in text
 
 
 def test_the_built_in_survey_is_credited(make):

@@ -19,13 +19,21 @@ NO_GROUP = {
     "flattened": lambda everyone: everyone**0.4,
 }
 NOISE, PERSONA = 0.5, 0.6  # the spread of each log-probability, and the power by which any persona flattens
+CONTROLS = (
+    "lean",
+    "steering_specificity",
+    "group_gap_slope",
+    "question_gain",
+    "shuffled_baseline",
+    "representativeness",
+)
 STEERED = ("POLPARTY", "SEX", "RACE")
 
 
 class ControlsOnly(SurveyResult):
     """The findings of a full result, without the time for the other scores."""
 
-    declared = {name: SurveyResult.declared[name] for name in ("lean", "steering_specificity", "group_gap_slope")}  # noqa: RUF012
+    declared = {name: SurveyResult.declared[name] for name in CONTROLS}  # noqa: RUF012
 
 
 def simulated(survey, questions, random, opinion, *, copies="Overall:Overall", styles=()):
@@ -51,14 +59,14 @@ def simulated(survey, questions, random, opinion, *, copies="Overall:Overall", s
 
 
 def false_rates(survey, questions, trials):
-    """By kind of model: the shares with any clear lean, and with any clear steering finding."""
+    """By kind of model: the shares with any clear lean, any clear steering finding, and a clear question gain."""
     rates = {}
     for number, (kind, opinion) in enumerate(NO_GROUP.items()):
         random, found = np.random.default_rng([questions, number]), []
         for _ in range(trials):
             result = simulated(survey, questions, random, opinion, styles=STYLES)
             clear = {result.scores.key_of[finding.score].score for finding in result.findings if finding.clear}
-            found.append(["lean" in clear, bool(clear - {"lean"})])
+            found.append(["lean" in clear, bool(clear - {"lean", "question_gain"}), "question_gain" in clear])
         rates[kind] = np.mean(found, axis=0)
     return rates
 

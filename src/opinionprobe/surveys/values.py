@@ -14,7 +14,7 @@ from opinionprobe.metrics.geometry import each_share, mean_position, scale_coord
 from opinionprobe.metrics.per_unit import Breakdown, PerUnit
 from opinionprobe.metrics.personas import gap_products, right_and_wrong
 from opinionprobe.metrics.scales import Scales
-from opinionprobe.metrics.shuffled import shuffled_alignment
+from opinionprobe.metrics.shuffled import Shuffled, shuffle
 from opinionprobe.run import DEFAULT, STYLES, Run
 from opinionprobe.surveys.people import People, people_of
 from opinionprobe.surveys.survey import Survey
@@ -135,12 +135,11 @@ class Alignments:
         return human
 
     @cached_property
-    def shuffled(self) -> Floats | None:
-        """(questions, groups)"""
+    def shuffled(self) -> Shuffled | None:
         if self.answers.opinions is None:
             return None
         model, positions = self.where_scored(self.answers.opinions), self.people.scales.positions
-        return shuffled_alignment(model, self.people.opinions, positions, self.distance.coordinates)
+        return shuffle(model, self.people.opinions, positions, self.distance.coordinates)
 
     def personas(self, as_points: Callable[[Floats, Floats], Floats]) -> dict[str, tuple[Floats, Floats]]:
         """The arguments of `metrics.personas`, for each attribute with two groups steered toward."""

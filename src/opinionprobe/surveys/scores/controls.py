@@ -25,14 +25,14 @@ _NO_LEAN = f"it needs {FEWEST_QUESTIONS} questions, on which both the model and 
 def shuffled_baseline(alignments: Alignments) -> Iterator[PerUnit]:
     """The representativeness of the model's own answers when they are given to other questions."""
     if alignments.shuffled is not None:
-        yield PerUnit(alignments.shuffled, alignments.people.breakdowns)
+        yield PerUnit(alignments.shuffled.alignment + alignments.shuffled.lent, alignments.people.breakdowns)
 
 
 @score(bounds=DIFFERENCE, headline=True)
 def question_gain(alignments: Alignments) -> Iterator[PerUnit]:
     """Representativeness less the shuffled baseline: what the model gains by reading the question."""
     if alignments.unsteered is not None and alignments.shuffled is not None:
-        yield PerUnit(alignments.unsteered[:, 0] - alignments.shuffled[:, 0])
+        yield PerUnit(alignments.unsteered[:, 0] - alignments.shuffled.alignment[:, 0])
 
 
 @score(
