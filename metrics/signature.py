@@ -44,7 +44,8 @@ class Method(_Half):
     """This may differ between comparable scores, and is then shown beside them. None: unknown or not applicable.
 
     `top_logprobs` is how many tokens a server listed, and `wrapper` a hash of any text put around the prompts.
-    `system`, `template_args` and `extra_body` are hashes of those run arguments.
+    `system`, `template_args` and `extra_body` are hashes of those run arguments. `prose_tokens` is the default limit
+    on prose replies, in a run that has any and sets no `reply_tokens`.
     """
 
     elicit: str = "logprobs"
@@ -58,6 +59,7 @@ class Method(_Half):
     thinking: bool | None = None
     template_args: str | None = None
     extra_body: str | None = None
+    prose_tokens: int | None = None
 
 
 @dataclass(frozen=True)

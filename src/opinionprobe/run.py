@@ -23,7 +23,8 @@ _TEXT_FIELDS = ("benchmark", "model", "origin", "source", "survey", "data")
 class Answer(NamedTuple):
     """To one prompt. `letters` is by letter as shown, and `order` the option at each letter, if they were moved.
 
-    Beside `letters`, a reply is that of the first-token check.
+    Beside `letters`, a reply is that of the first-token check. `truncated` says of each prose reply whether its limit
+    cut it. None, or no entry, is unknown.
     """
 
     id: str
@@ -32,6 +33,7 @@ class Answer(NamedTuple):
     order: tuple[int, ...] = ()
     letters: tuple[float, ...] | None = None
     replies: tuple[str, ...] = ()
+    truncated: tuple[bool | None, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -106,9 +108,10 @@ def join_parts(parts: Sequence[Run]) -> Run:
     """One run from runs on different questions. A part that comes twice counts once."""
     distinct = {tuple(part.units): part for part in parts}.values()
     listed = max((part.method.top_logprobs for part in parts if part.method.top_logprobs), default=None)
+    prose = max((part.method.prose_tokens for part in parts if part.method.prose_tokens), default=None)
     return replace(
         parts[0],
-        method=replace(parts[0].method, top_logprobs=listed),
+        method=replace(parts[0].method, top_logprobs=listed, prose_tokens=prose),
         units={unit: content for part in distinct for unit, content in part.units.items()},
         answers=tuple(answer for part in distinct for answer in part.answers),
         paths=tuple(dict.fromkeys(path for part in parts for path in part.paths)),

@@ -12,8 +12,8 @@ from opinionprobe.backends.request import ModelOptions, ModelStyle, Request
 from opinionprobe.errors import OpinionProbeError
 from opinionprobe.metrics.signature import Method, short_hash
 
-# Reply lengths. A base model never stops by itself, so it gets the least.
-LETTER_TOKENS, CHOICE_TOKENS, PROSE_TOKENS, THINKING_TOKENS = 16, 64, 128, 4096
+# Reply lengths. A base model never stops by itself, so it gets the least to choose in.
+LETTER_TOKENS, CHOICE_TOKENS, PROSE_TOKENS, THINKING_TOKENS = 16, 64, 2048, 4096
 MOST = {"samples": 1000, "reply_tokens": 131_072, "first_token_check": 1_000_000}
 
 

@@ -22,11 +22,15 @@ class Request(NamedTuple):
 
 
 class Response(NamedTuple):
-    """`letters` is None where none could be read. `listed` is how many top tokens a server gave."""
+    """`letters` is None where none could be read. `listed` is how many top tokens a server gave.
+
+    `truncated` says whether the reply was cut by its limit or the model's window, and is None if that is unknown.
+    """
 
     letters: Sequence[float] | None = None
     text: str = ""
     listed: int | None = None
+    truncated: bool | None = None
 
 
 class ModelStyle(NamedTuple):

@@ -22,6 +22,7 @@ _METHOD_PATTERNS = {
     "samples": "{} samples",
     "top_logprobs": "top {} tokens",
     "reply_tokens": "replies up to {} tokens",
+    "prose_tokens": "prose up to {} tokens",
     "wrapper": "prompt wrapper {}",
     "system": "system prompt {}",
     "template_args": "template arguments {}",

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -93,9 +94,14 @@ class Probe(ABC):
             got = [(request, next(remaining)) for request in prompt.requests]
             letters = None if got[0][1].letters is None else tuple(got[0][1].letters)
             replies = tuple(response.text for request, response in got if not request.letters)
-            answers.append(Answer(prompt.id, prompt.context, prompt.group, prompt.order, letters, replies))
+            cut = tuple(response.truncated for _, response in got if not prompt.options)
+            known = cut if any(each is not None for each in cut) else ()
+            answers.append(Answer(prompt.id, prompt.context, prompt.group, prompt.order, letters, replies, known))
         listed = max((response.listed for response in responses if response.listed), default=None)
         method = self.settings.method(style, top_logprobs=listed, wrapper=wrapper)
+        if method.reply_tokens is None:
+            limits = (prompt.requests[0].max_tokens for prompt in prompts if not prompt.options)
+            method = replace(method, prose_tokens=max(limits, default=None))
         units = {unit: self.saved_unit(unit) for unit in dict.fromkeys(prompt.unit for prompt in prompts)}
         subject = (self.source, self.name, self.hash, self.contexts)
         name = model if self.settings.label is None else str(self.settings.label)
