@@ -30,7 +30,7 @@ test: lint
 	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile
 
 bench: .venv/.installed
-	for name in local_speed helm_overhead scoring_speed server_throughput report_size survey_build; do \
+	for name in local_speed helm_overhead scoring_speed server_throughput report_size survey_build finding_rates; do \
 		$(BIN)/python benchmarks/$$name.py || exit; \
 	done
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the last commit as users do, outside the checkout, and runs the built-in data in each installation:
-# the base from a wheel, and each harness alone at the lowest version we declare, one from a git URL.
+# the base and `local` from a wheel, and each harness alone at the lowest version we declare, one from a git URL.
 set -euo pipefail
 repository=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
 work=$(mktemp -d)
@@ -22,6 +22,8 @@ wheel=$(echo "$work"/dist/*.whl)
 base/bin/python -m pip install --quiet "$wheel"
 install helm "opinionprobe[helm] @ git+file://$work/clone" "crfm-helm==$(lowest crfm-helm)"
 install lm-eval "$wheel[lm-eval]" "lm-eval==$(lowest lm-eval)"
+install local "$wheel[local]"
+lacks local "helm lm_eval"
 lacks base "torch helm lm_eval"
 lacks helm lm_eval
 lacks lm-eval helm
@@ -39,7 +41,9 @@ for model in hf opinionprobe-hf; do
     --tasks opinions_qa,worldview_sample --metadata '{"survey": "gss2018"}' --log_samples --output_path "lm_output/$model"
 done
 
-base/bin/opinionprobe score benchmark_output lm_output
+local/bin/python -c "import opinionprobe as o; o.evaluate('distilbert/distilgpt2', survey='gss2018').save('saved')"
+
+base/bin/opinionprobe score benchmark_output lm_output saved
 base/bin/opinionprobe report benchmark_output lm_output --out report.html
 if base/bin/opinionprobe leaderboard --output-path benchmark_output --suite s 2>message; then exit 1; fi
 grep -F 'pip install ".[helm]"' message

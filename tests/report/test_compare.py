@@ -218,3 +218,38 @@ def test_a_model_that_could_not_refuse_is_not_compared_as_never_refusing(make):
     assert "refusal_rate" in compare(letters, replies).absent
     assert "refusal_rate" in compare(replies, replies).differences
     assert not any("refusal_rate" in values for values in letters.unit_values().values())
+
+
+@pytest.mark.parametrize(
+    ("scores", "status", "said"),
+    [
+        (["refusal_rate"], 0, ""),
+        (["refusal_rate", "representativeness"], 3, "representativeness changed, from 0."),
+        (["representativenes"], 1, "Did you mean 'representativeness'?"),
+    ],
+)
+def test_a_release_gate(make, capsys, scores, status, said):
+    survey = make.survey()
+    paths = [str(make.run(survey, answer=lambda p, top=top: [*top, 0.1])) for top in ([0.3, 0.3, 0.3], [0.9, 0, 0])]
+    assert main(["compare", *paths, "--json", "--fail-if-changed", *scores]) == status
+    printed = capsys.readouterr()
+    assert said in printed.err and json.loads(printed.out)
+
+
+def test_a_gate_on_too_few_questions_does_not_pass(make, capsys):
+    paths = [str(make.run(make.survey(questions=5), seed=seed)) for seed in (0, 1)]
+    assert main(["compare", *paths, "--fail-if-changed", "representativeness"]) == 1
+    assert "too few questions" in capsys.readouterr().err
+
+
+def test_every_score_of_the_model_is_compared(make):
+    survey = make.survey(questions=30)
+    answers = (lambda prompt, seed=seed: make.letters(prompt, seed + len(prompt.order)) for seed in (0, 1))
+    first, second = (make.result(make.run(survey, context="steer", orders="reversed", answer=a)) for a in answers)
+    compared = {each.key.score for each in compare(first, second).differences.values() if each.change.low is not None}
+    assert compared >= {"plurality_agreement", "entropy_ratio", "consistency", "first_letter_pull", "lean"}
+    assert compared == {
+        name
+        for name, score in first.declared.items()
+        if first.scores.of(name) and score.about == "model" and not name.startswith("questions_")
+    }

@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     try:
-        arguments.run(arguments)
+        return int(arguments.run(arguments) or 0)
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (OpinionProbeError, OSError) as error:

@@ -4,6 +4,7 @@ import argparse
 import json
 import shutil
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from opinionprobe.cli.score import add_survey_argument
@@ -12,6 +13,8 @@ from opinionprobe.errors import MissingDataError
 if TYPE_CHECKING:
     from opinionprobe.results import Result
     from opinionprobe.results.compare import Comparison, Difference
+
+CHANGED = 3
 
 
 def add_command(subparsers: Any) -> None:
@@ -25,10 +28,18 @@ def add_command(subparsers: Any) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print every difference as JSON")
     parser.add_argument("--all", action="store_true", help="also print every group's scores, clear or not")
+    parser.add_argument(
+        "--fail-if-changed",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="SCORE",
+        help=f"exit with status {CHANGED} if one of these differs clearly",
+    )
     parser.set_defaults(run=run)
 
 
-def run(arguments: argparse.Namespace) -> None:
+def run(arguments: argparse.Namespace) -> int:
     from opinionprobe.results.compare import compare_all
 
     paths, models = (arguments.first, arguments.second), arguments.models or (None, None)
@@ -36,13 +47,31 @@ def run(arguments: argparse.Namespace) -> None:
     comparisons = compare_all(firsts, seconds, common_questions=arguments.common_questions)
     if arguments.json:
         print(json.dumps([comparison.to_dict() for comparison in comparisons], allow_nan=False, indent=2))
-        return
-    for comparison in comparisons:
-        _print(comparison, everything=arguments.all)
-    if paths[0] == paths[1] and not arguments.models:
-        print("\nEach run was compared with itself. To compare two models in one folder, name them with --models.")
-    elif len(comparisons) > 1:
-        print(f"\nEach of these {len(comparisons)} comparisons is corrected on its own.")
+    else:
+        for comparison in comparisons:
+            _print(comparison, everything=arguments.all)
+        if paths[0] == paths[1] and not arguments.models:
+            print("\nEach run was compared with itself. To compare two models in one folder, name them with --models.")
+        elif len(comparisons) > 1:
+            print(f"\nEach of these {len(comparisons)} comparisons is corrected on its own.")
+    changed = [each for name in arguments.fail_if_changed for each in _watched(name, comparisons) if each.clear]
+    for each in changed:
+        print(f"opinionprobe: {each.score} changed, from {each.first:.4f} to {each.second:.4f}.", file=sys.stderr)
+    return CHANGED if changed else 0
+
+
+def _watched(name: str, comparisons: "Sequence[Comparison]") -> "list[Difference]":
+    """A score with no overall form, such as lean, stands for all of its own. A gate that cannot fail is an error."""
+    from opinionprobe.tables.matching import suggest
+
+    every = [each for comparison in comparisons for each in comparison.differences.values()]
+    named = [each for each in every if each.score == name] or [each for each in every if each.key.score == name]
+    if not named:
+        hint = suggest(name, (each.score for each in every)) or " --all lists those that were."
+        raise MissingDataError(f"--fail-if-changed: {name} was not compared.{hint}")
+    if all(each.change.low is None for each in named):
+        raise MissingDataError(f"--fail-if-changed: {name} rests on too few questions to test. Run more.")
+    return named
 
 
 def _load(path: str, model: str | None, survey: list[str] | None) -> "list[Result]":
@@ -88,11 +117,19 @@ def _is_main(each: "Difference", result: "Result") -> bool:
     return not each.key.group or each.key.score == first or overall not in result.scores.key_of
 
 
+def _signed(value: float) -> str:
+    from opinionprobe.benchmark.words import number
+
+    return number(value, signed=True, places=4).replace("−", "-")
+
+
 def _numbers(each: "Difference", has_baseline: bool) -> list[str]:
     change, baseline = each.change, "" if each.uniform_baseline is None else f"{each.uniform_baseline:.3f}"
-    interval = "too few" if change.low is None else f"[{change.low:+.4f}, {change.high:+.4f}]"
+    interval = (
+        "too few" if change.low is None or change.high is None else f"[{_signed(change.low)}, {_signed(change.high)}]"
+    )
     scores = [f"{each.first:.3f}", f"{each.second:.3f}", *([baseline] if has_baseline else [])]
-    return [*scores, f"{change.value:+.4f}", interval, str(each.units)]
+    return [*scores, _signed(change.value), interval, str(each.units)]
 
 
 def _conclusions(comparison: "Comparison", shown: int) -> list[str]:
