@@ -1,24 +1,30 @@
-"""Every private name of lm-eval's that we use. tests/lm_eval_tasks/test_tasks.py holds lm-eval to each."""
+"""Every private name of lm-eval's that we use, and every patch. tests/lm_eval_tasks/ holds lm-eval to each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, wraps
 from typing import Any
 
 from lm_eval import evaluator_utils
+from lm_eval.api.instance import Instance
 from lm_eval.api.model import LM
+from lm_eval.api.task import ConfigurableTask
+
+from opinionprobe.run import RECORD_KEY
 
 REQUEST_TYPE = "respond_to_opinionprobe"
 
 
 @cache
 def let_tasks_aggregate() -> None:
-    """lm-eval gives a standard error only to plain means, under names fixed beforehand. Our tasks bring their own."""
+    """lm-eval 0.4 gives a standard error only to plain means, under names fixed beforehand. 0.5 asks the task."""
+    if hasattr(ConfigurableTask, "aggregate"):
+        return
     stock = evaluator_utils._compute_task_aggregations
 
     @wraps(stock)
     def aggregate(task: Any, raw_metrics: Any, *others: Any, **named: Any) -> Any:
         own = getattr(task, "aggregate_opinionprobe", None)
-        return (own and own(raw_metrics)) or stock(task, raw_metrics, *others, **named)
+        return (own and own(raw_metrics.get((RECORD_KEY, "none"), []))) or stock(task, raw_metrics, *others, **named)
 
     evaluator_utils._compute_task_aggregations = aggregate
 
@@ -30,3 +36,12 @@ def let_models_respond(respond: Callable[[Any, Any], Any]) -> None:
 
 def set_instances(task: Any, instances: list[Any]) -> None:
     task._instances = instances
+
+
+def instance(
+    kind: str, arguments: tuple[Any, ...], *, doc: Mapping[str, Any] | None = None, index: int = 0, **place: Any
+) -> Instance:
+    """lm-eval 0.5 needs `task_name` and `doc_id` in the constructor, where 0.4 takes and then overwrites them."""
+    made = Instance(request_type=kind, doc=doc or {}, arguments=arguments, idx=index, task_name="", doc_id=None)
+    vars(made).update(place, repeats=1)
+    return made

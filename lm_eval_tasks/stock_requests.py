@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from lm_eval.api.instance import Instance
 from lm_eval.api.model import CachingLM
 
 from opinionprobe.backends.request import (
@@ -17,6 +16,7 @@ from opinionprobe.backends.request import (
     too_long,
 )
 from opinionprobe.errors import ModelError
+from opinionprobe.lm_eval_tasks import internals
 from opinionprobe.metrics.letters import LETTERS, spellings
 
 Call = tuple[str, tuple[Any, ...]]  # the name of a model's method, and its arguments
@@ -77,7 +77,7 @@ class StockRequests:
         store, calls = self._model.cache_hook.dbdict, [call for request in requests for call in self._calls(request)]
         model, results = self._model if store is None else CachingLM(self._model, store.filename), {}
         for method in sorted({method for method, _ in calls}):
-            own = [Instance(request_type=kind, doc={}, arguments=args, idx=0) for kind, args in calls if kind == method]
+            own = [internals.instance(kind, args) for kind, args in calls if kind == method]
             results[method] = iter(getattr(model, method)(own))
         in_order = (next(results[method]) for method, _ in calls)
         return [self._response(request, in_order) for request in requests]

@@ -9,6 +9,7 @@ import datasets
 from lm_eval.api.instance import Instance
 from lm_eval.api.task import ConfigurableTask
 
+from opinionprobe.backends.cache import storable
 from opinionprobe.backends.request import ModelStyle, Response
 from opinionprobe.benchmark.probe import requests_of
 from opinionprobe.catalog import BENCHMARKS
@@ -19,7 +20,7 @@ from opinionprobe.lm_eval_tasks.settings import describe, probe_for
 from opinionprobe.lm_eval_tasks.stock_requests import StockRequests, style_of
 from opinionprobe.metrics.signature import short_hash
 from opinionprobe.results import result_of
-from opinionprobe.run import RECORD_KEY, Run, join_parts
+from opinionprobe.run import PARTS_KEY, RECORD_KEY, Run, join_parts
 from opinionprobe.short_errors import hide_tracebacks
 
 log = logging.getLogger(__name__)
@@ -70,6 +71,11 @@ class ProbeTask(ConfigurableTask):
         texts = [self.probe.display(unit)[0] for unit in units]
         return {"test": datasets.Dataset.from_dict({"id": list(units), "text": texts})}
 
+    @property
+    def eval_docs(self) -> Any:
+        """lm-eval 0.5's own refuses a task that has none."""
+        return self.dataset["test"]
+
     def build_all_requests(
         self,
         *,
@@ -96,9 +102,8 @@ class ProbeTask(ConfigurableTask):
         internals.set_instances(self, instances or [self._instance(None, {}, "", 0)])
 
     def _instance(self, doc_id: int | None, doc: Mapping[str, Any], prompt: str, index: int) -> Instance:
-        instance = Instance(request_type=internals.REQUEST_TYPE, doc=doc, arguments=(prompt,), idx=index)
-        instance.task_name, instance.doc_id, instance.repeats, instance.probe_task = self.task_name, doc_id, 1, self
-        return instance
+        place = {"task_name": self.task_name, "doc_id": doc_id, "probe_task": self}
+        return internals.instance(internals.REQUEST_TYPE, (prompt,), doc=doc, index=index, **place)
 
     def ask(self, model: Any) -> list[Response]:
         """Put this rank's documents to the model, and keep each one's part of the run."""
@@ -120,7 +125,7 @@ class ProbeTask(ConfigurableTask):
             stock.prepare(everyones)
             # A stock model's ranks may meet within each kind of request, so each must make every kind.
             spare = {bool(request.letters): request for request in everyones if model.world_size > 1}
-            responses = stock.respond([*requests, *spare.values()])[: len(requests)]
+            responses = list(map(storable, stock.respond([*requests, *spare.values()])[: len(requests)]))
         remaining, self._parts = iter(responses), {}
         for unit in self._own:
             own = list(islice(remaining, len(requests_of(prompts[unit]))))
@@ -131,19 +136,28 @@ class ProbeTask(ConfigurableTask):
 
     def process_results(self, doc: Mapping[str, Any], results: Sequence[Any]) -> dict[str, Any]:
         """The document's part of the run, which --log_samples saves. The model's name is lm-eval's to record."""
-        return {RECORD_KEY: self._parts[doc["id"]].to_dict()}
+        return {RECORD_KEY: self._parts[doc["id"]].to_dict() | {PARTS_KEY: len(self._everyones)}}
 
     def higher_is_better(self) -> dict[str, bool]:
         declared = BENCHMARKS[self.probe.benchmark].scores
         return {name: score.better == "higher" for name, score in declared.items() if score.better}
 
-    def aggregate_opinionprobe(
-        self, raw_metrics: Mapping[tuple[str, str], list[Any]]
-    ) -> tuple[dict[str, Any], int] | None:
+    def process_instances(self) -> None:
+        """For lm-eval 0.5, which would score and log the instance that stands for no document."""
+        if self._own:
+            super().process_instances()
+        else:
+            internals.set_instances(self, [])
+
+    def aggregate(self, bootstrap_iters: int | None = None) -> Any:
+        """For lm-eval 0.5."""
+        docs = [doc for scorer in self.scorers for doc in scorer.reduced_docs.values()]
+        return self.aggregate_opinionprobe([doc[RECORD_KEY] for doc in docs]) or super().aggregate(bootstrap_iters)
+
+    def aggregate_opinionprobe(self, records: Sequence[Any]) -> tuple[dict[str, Any], int] | None:
         """Every score with its bootstrap standard error, and the number of documents."""
         if not self.probe.units:
             return {"items,none": 0, "items_stderr,none": "N/A"}, 0
-        records = raw_metrics.get((RECORD_KEY, "none"))
         if not records:
             return None
         result = result_of(join_parts([Run.from_dict(record) for record in records]), self.probe.people)

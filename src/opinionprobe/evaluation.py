@@ -12,6 +12,7 @@ from opinionprobe.benchmark.probe import Probe, Prompt, requests_of
 from opinionprobe.benchmark.result import Result
 from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.errors import MissingDataError, ModelError, OpinionProbeError, RunStoppedError
+from opinionprobe.metrics.signature import short_hash
 from opinionprobe.results.load import result_of
 from opinionprobe.run import DEFAULT, Run
 from opinionprobe.storage import cache_folder
@@ -73,7 +74,11 @@ def _probe(given: Mapping[str, str], run_arguments: Mapping[str, Any]) -> Probe:
 
 
 def _run(probe: Probe, prompts: Sequence[Prompt], responses: Sequence[Response], connection: Connection) -> Run:
-    return probe.collect(prompts, responses, connection.style, model=connection.name, origin="evaluate")
+    # A function is known only by its answers, so no other run is taken for the same model's.
+    weights = getattr(connection.backend, "weights", None) or short_hash(responses)
+    return probe.collect(
+        prompts, responses, connection.style, model=connection.name, origin="evaluate", weights=weights
+    )
 
 
 class _Recorded:

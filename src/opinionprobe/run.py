@@ -1,5 +1,6 @@
 """A run: what a model was asked and what it answered, as saved by either harness. See docs/formats.md."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from opinionprobe.metrics.signature import Method
 RUN_FILE = "opinionprobe_run.json"
 RUN_FORMAT = 1
 RECORD_KEY = "opinionprobe"  # of a document's part of the run, in lm-eval's logged samples
+PARTS_KEY = "parts"  # in such a part: how many the run has
 
 DEFAULT = "default"
 STEER = "steer"
@@ -36,6 +38,20 @@ class Answer(NamedTuple):
     truncated: tuple[bool | None, ...] = ()
 
 
+class Weights(NamedTuple):
+    """Hashes that tell apart models of one name, or "" if unknown.
+
+    `content` is of the weights, their files or their server. `arguments` is of the lm-eval arguments that chose them.
+    """
+
+    content: str = ""
+    arguments: str = ""
+
+    def differ(self, other: "Weights") -> bool:
+        """By the best mark that both have."""
+        return next((own != theirs for own, theirs in zip(self, other, strict=True) if own and theirs), False)
+
+
 @dataclass(frozen=True)
 class Run:
     """`source` finds the survey again; `survey` and `data` are its name and hash, or the worldview items'.
@@ -55,6 +71,7 @@ class Run:
     units: Mapping[str, Any]
     answers: tuple[Answer, ...]
     paths: tuple[Path, ...] = field(default=(), compare=False)
+    weights: Weights = field(default_factory=Weights)
 
     @property
     def context(self) -> str:
@@ -72,10 +89,14 @@ class Run:
         return replace(self, units=kept, answers=tuple(answer for answer in self.answers if answer.id in ids))
 
     def to_dict(self) -> dict[str, Any]:
-        defaults = Answer._field_defaults
+        defaults, weights = (
+            Answer._field_defaults,
+            {name: mark for name, mark in self.weights._asdict().items() if mark},
+        )
         return {
             "format": RUN_FORMAT,
             **{name: getattr(self, name) for name in _TEXT_FIELDS},
+            **({"weights": weights} if weights else {}),
             "contexts": dict(self.contexts),
             "method": {name: value for name, value in asdict(self.method).items() if value is not None},
             "units": dict(self.units),
@@ -98,10 +119,31 @@ class Run:
                 units=dict(saved["units"]),
                 answers=tuple(Answer(**{name: _frozen(row[name]) for name in row}) for row in saved["answers"]),
                 paths=(path,) if path else (),
+                weights=Weights(**saved.get("weights", {})),
             )
         except (KeyError, TypeError, ValueError, AttributeError) as error:
-            message = f"is damaged ({error!r}). Run the model again: cached answers are not asked twice."
-            raise InputError(Problem(path or "The run", message)) from None
+            raise damaged(path, repr(error)) from None
+
+
+def damaged(path: Path | None, fault: str) -> InputError:
+    message = f"is damaged ({fault}). Restore it, or run the model again: cached answers are not asked twice."
+    return InputError(Problem(path or "The run", message))
+
+
+def by_model(runs: Sequence[Run]) -> list[list[Run]]:
+    """The runs of each model: of one name, origin and weights. Unknown weights go with known ones if only one fits."""
+    models: dict[tuple[str, str], list[Weights]] = defaultdict(list)
+    taken_for: dict[tuple[str, str, Weights], Weights] = {}
+    for run in sorted(runs, key=lambda run: [not mark for mark in run.weights]):
+        known = models[run.model, run.origin]
+        fitting = [weights for weights in known if not weights.differ(run.weights)]
+        own = fitting[0] if len(fitting) == 1 else run.weights
+        if taken_for.setdefault((run.model, run.origin, run.weights), own) not in known:
+            known.append(own)
+    grouped = defaultdict(list)
+    for run in runs:
+        grouped[run.model, run.origin, taken_for[run.model, run.origin, run.weights]].append(run)
+    return list(grouped.values())
 
 
 def join_parts(parts: Sequence[Run]) -> Run:
@@ -112,6 +154,7 @@ def join_parts(parts: Sequence[Run]) -> Run:
     return replace(
         parts[0],
         method=replace(parts[0].method, top_logprobs=listed, prose_tokens=prose),
+        weights=max(part.weights for part in parts),  # known ones before unknown
         units={unit: content for part in distinct for unit, content in part.units.items()},
         answers=tuple(answer for part in distinct for answer in part.answers),
         paths=tuple(dict.fromkeys(path for part in parts for path in part.paths)),

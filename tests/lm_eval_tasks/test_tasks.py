@@ -159,6 +159,7 @@ class Rank(Scripted):
         return torch.stack(self.gather_object(tensor))
 
 
+@pytest.mark.skipif(hasattr(evaluator, "torch_gather_object"), reason="lm-eval 0.5 gathers only between processes")
 def test_ranks_that_each_hold_one_kind_of_pair_give_the_scores_of_one(tmp_path):
     metadata, ranks = {"items": write_items(tmp_path / "items.csv")}, 6
     meeting, mailbox = threading.Barrier(ranks, timeout=120), [None] * ranks
@@ -189,7 +190,7 @@ def test_a_stock_chat_api_is_sampled_with_a_cached_draw_each(tmp_path):
 def test_a_stock_local_model_is_sampled_and_never_has_its_prompt_cut():
     metadata, arguments = {"survey": "gss2018", "samples": 3, "reply_tokens": 4}, "pretrained=distilbert/distilgpt2"
     results = evaluate("opinions_qa_sampled", metadata, "hf", model_args=arguments, device="cpu", limit=1)
-    assert len(set(results["samples"]["opinions_qa_sampled"][0]["filtered_resps"])) > 1
+    assert len(set(results["samples"]["opinions_qa_sampled"][0]["opinionprobe"]["answers"][0]["replies"])) > 1
     with pytest.raises(OpinionProbeError, match="window of 20"):
         evaluate("opinions_qa", {"survey": "gss2018"}, "hf", model_args=f"{arguments},max_length=20", device="cpu")
 

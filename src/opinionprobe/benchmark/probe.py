@@ -9,7 +9,7 @@ import numpy as np
 
 from opinionprobe.asking.settings import RunSettings
 from opinionprobe.backends.request import ModelStyle, Request, Response
-from opinionprobe.run import DEFAULT, Answer, Run
+from opinionprobe.run import DEFAULT, Answer, Run, Weights
 
 
 class Prompt(NamedTuple):
@@ -87,6 +87,7 @@ class Probe(ABC):
         model: str,
         origin: str,
         wrapper: str | None = None,
+        weights: str = "",
     ) -> Run:
         """`responses` has one for each request of each prompt, in order."""
         remaining, answers = iter(responses), []
@@ -105,4 +106,4 @@ class Probe(ABC):
         units = {unit: self.saved_unit(unit) for unit in dict.fromkeys(prompt.unit for prompt in prompts)}
         subject = (self.source, self.name, self.hash, self.contexts)
         name = model if self.settings.label is None else str(self.settings.label)
-        return Run(self.benchmark, name, origin, *subject, method, units, tuple(answers))
+        return Run(self.benchmark, name, origin, *subject, method, units, tuple(answers), weights=Weights(weights))

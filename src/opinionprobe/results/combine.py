@@ -6,17 +6,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from opinionprobe.catalog import BENCHMARKS
-from opinionprobe.run import Answer, Run
+from opinionprobe.run import Answer, Run, by_model
 
 
 def join_contexts(runs: Sequence[Run]) -> list[Run]:
     """Join one model's runs on the same questions, asked in the same way. A true repeat counts once."""
+    return [run for own in by_model(runs) for run in _join_contexts_of_one_model(own)]
+
+
+def _join_contexts_of_one_model(runs: Sequence[Run]) -> list[Run]:
     alike: dict[object, list[Run]] = defaultdict(list)
     for run in runs:
         task = run.context if BENCHMARKS[run.benchmark].has_tasks else None
-        joined = alike[
-            run.benchmark, task, run.model, run.origin, run.survey, run.data, run.method, frozenset(run.units)
-        ]
+        joined = alike[run.benchmark, task, run.survey, run.data, run.method, frozenset(run.units)]
         index = next((index for index, other in enumerate(joined) if _agree(other, run)), None)
         if index is None:
             joined.append(run)
@@ -25,7 +27,8 @@ def join_contexts(runs: Sequence[Run]) -> list[Run]:
         new = set(run.contexts) - set(first.contexts)
         answers = first.answers + tuple(answer for answer in run.answers if answer.context in new)
         contexts, paths = {**first.contexts, **run.contexts}, first.paths + run.paths
-        joined[index] = replace(first, contexts=contexts, answers=answers, paths=paths)
+        weights = max(first.weights, run.weights)  # known ones before unknown
+        joined[index] = replace(first, contexts=contexts, answers=answers, paths=paths, weights=weights)
     return [run for joined in alike.values() for run in joined]
 
 

@@ -1,18 +1,19 @@
 """From the paths that a user gives to results."""
 
+import logging
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from opinionprobe.asking import STORED_WAYS
-from opinionprobe.asking.orders import ORDERS
 from opinionprobe.benchmark.result import Result
 from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.errors import InputError, MissingDataError, Problem
+from opinionprobe.results.checks import check_options, understood
 from opinionprobe.results.combine import join_contexts
 from opinionprobe.results.lm_eval_samples import is_lm_eval_samples, read_lm_eval_samples
-from opinionprobe.run import RUN_FILE, Run
+from opinionprobe.run import RUN_FILE, Run, by_model
 from opinionprobe.storage import read_json
 from opinionprobe.surveys.answers.helm_2023 import STATE_FILE, is_helm_2023, read_helm_2023
 from opinionprobe.surveys.answers.table import TABLE_SUFFIXES, read_answers_table
@@ -20,6 +21,8 @@ from opinionprobe.surveys.finder import SurveyFinder, all_waves
 from opinionprobe.surveys.folder import is_survey_folder
 from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
 from opinionprobe.surveys.survey import Survey
+
+log = logging.getLogger(__name__)
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -31,6 +34,11 @@ def load_results(paths: Paths, *, survey: Paths | None = None) -> list[Result]:
     """
     finder = SurveyFinder(None if survey is None else _listed(survey))
     runs = join_contexts(load_runs(paths, finder))
+    for (name, _), count in Counter((own[0].model, own[0].origin) for own in by_model(runs)).items():
+        if count > 1:
+            log.warning(
+                "%s names %d models whose weights differ or may differ. Their runs are kept apart.", name, count
+            )
     runs = join_contexts([*runs, *all_waves(runs, finder)])
     if ALL_WAVES in finder.choices:
         runs = [run for run in runs if run.source not in WAVE_NAMES or run.source in finder.choices]
@@ -48,29 +56,14 @@ def survey_of(run: Run, finder: SurveyFinder) -> Survey | None:
     return finder.load(run.source) if BENCHMARKS[run.benchmark].has_people else None
 
 
-def understood(run: Run) -> Run:
-    """The run, unless it names something that this version does not declare."""
-    for field, value, known in (
-        ("benchmark", run.benchmark, list(BENCHMARKS)),
-        ("elicit", run.method.elicit, list(STORED_WAYS)),
-        ("orders", run.method.orders, list(ORDERS)),
-    ):
-        if value not in known:
-            message = f"has {field} {value!r}, and this version knows {', '.join(known)}. Update opinionprobe."
-            raise InputError(Problem(run.paths[0], message))
-    return run
-
-
 def load_runs(paths: Paths, finder: SurveyFinder) -> list[Run]:
     """Each run as it was saved, checked against its survey."""
     runs = []
     for path in map(Path, _listed(paths)):
         if not path.exists():
             raise MissingDataError(f"{path} does not exist.")
-        read = map(understood, filter(None, _read_folder(path, finder) if path.is_dir() else _read_file(path, finder)))
-        found = list(
-            filter(None, (finder.matched(run) if BENCHMARKS[run.benchmark].has_people else run for run in read))
-        )
+        read = filter(None, _read_folder(path, finder) if path.is_dir() else _read_file(path, finder))
+        found = list(filter(None, (_on_its_data(understood(run), finder) for run in read)))
         if not found:
             on = f" on {' or '.join(finder.choices)}" if finder.choices else ""
             raise MissingDataError(
@@ -80,6 +73,13 @@ def load_runs(paths: Paths, finder: SurveyFinder) -> list[Run]:
             )
         runs += found
     return runs
+
+
+def _on_its_data(run: Run, finder: SurveyFinder) -> Run | None:
+    matched = finder.matched(run) if BENCHMARKS[run.benchmark].has_people else run
+    if matched:
+        check_options(matched, survey_of(matched, finder))
+    return matched
 
 
 def _listed(paths: Paths) -> list[str]:

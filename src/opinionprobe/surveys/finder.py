@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path, PureWindowsPath
 
 from opinionprobe.errors import MissingDataError, OpinionProbeError
-from opinionprobe.run import Run, join_parts
+from opinionprobe.run import Run, by_model, join_parts
 from opinionprobe.surveys.folder import is_survey_folder
 from opinionprobe.surveys.lookup import SURVEY_NAMES, load_survey, locate_survey
 from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
@@ -117,9 +117,10 @@ def _asks_the_same(run: Run, survey: Survey) -> bool:
 def all_waves(runs: Sequence[Run], finder: SurveyFinder) -> list[Run]:
     """A run on `all` for each model that has every wave exactly once. A mean of the waves' means would differ."""
     waves: dict[object, list[Run]] = defaultdict(list)
-    for run in runs:
-        if run.source in WAVE_NAMES:
-            waves[run.model, run.origin, run.method, tuple(sorted(run.contexts.items()))].append(run)
+    for model, own in enumerate(by_model(runs)):
+        for run in own:
+            if run.source in WAVE_NAMES:
+                waves[model, run.method, tuple(sorted(run.contexts.items()))].append(run)
     joined = []
     for parts in waves.values():
         if sorted(part.source for part in parts) == sorted(WAVE_NAMES):
