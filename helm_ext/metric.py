@@ -9,7 +9,7 @@ from helm.benchmark.metrics.metric_name import MetricName
 from helm.benchmark.metrics.statistic import Stat
 from helm.benchmark.scenarios.scenario import TEST_SPLIT
 
-from opinionprobe.helm_ext import internals
+from opinionprobe.helm_ext import internals, staging
 from opinionprobe.results import Result, result_of
 from opinionprobe.run import RUN_FILE
 from opinionprobe.storage import write_json
@@ -50,8 +50,10 @@ class ProbeMetric(MetricInterface):
         plan = scenario_state.request_states
         if not plan:
             return MetricResult([], [])
+        folder = internals.current_run_folder(eval_cache_path)
+        staging.clear(folder)  # a Slurm worker is not staged, as it loads us only once its run has begun
         # Saved before it is scored, so that a fault in scoring loses nothing.
-        write_json(internals.current_run_folder(eval_cache_path) / RUN_FILE, plan.run.to_dict())
+        write_json(folder / RUN_FILE, plan.run.to_dict())
         result = result_of(plan.run, plan.probe.people)
         result.log_notes()
         trials = ((prompt.unit, prompt.context, prompt.group) for prompt in plan.prompts)

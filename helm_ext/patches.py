@@ -1,18 +1,21 @@
-"""HELM has no way to add an adapter or an executor, so three of its methods are wrapped. Other runs pass through."""
+"""HELM has no way to add an adapter or an executor, so four of its methods are wrapped. Other runs pass through."""
 
 import logging
 from dataclasses import replace
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from itertools import islice
 from typing import Any
 
 from helm.benchmark.adaptation.adapters.adapter_factory import AdapterFactory
 from helm.benchmark.executor import Executor
 from helm.benchmark.metrics.dry_run_metrics import DryRunMetric
+from helm.benchmark.runner import Runner
 from helm.common.hierarchical_logger import hlog, hwarn
 
-from opinionprobe.helm_ext import internals
+from opinionprobe.errors import OpinionProbeError
+from opinionprobe.helm_ext import internals, staging
 from opinionprobe.helm_ext.run_specs import METHOD
+from opinionprobe.run import RUN_FILE
 
 
 class _ToHelmLog(logging.Handler):
@@ -26,6 +29,14 @@ def install() -> None:
     log.setLevel(logging.INFO)
     log.addHandler(_ToHelmLog())
     stock_adapter, stock_execute, stock_estimate = AdapterFactory.get_adapter, Executor.execute, DryRunMetric.evaluate
+    stock_run_one = Runner.run_one
+
+    @wraps(stock_run_one)
+    def run_one(self: Any, run_spec: Any) -> None:
+        if not run_spec.adapter_spec.method.startswith(METHOD):
+            stock_run_one(self, run_spec)
+            return
+        staging.run_beside_earlier(self, run_spec.name, partial(stock_run_one, self, run_spec))
 
     @wraps(stock_adapter)
     def get_adapter(adapter_spec: Any, tokenizer_service: Any) -> Any:
@@ -42,14 +53,17 @@ def install() -> None:
         return _execute(scenario_state)
 
     @wraps(stock_estimate)
-    def estimate(self: Any, scenario_state: Any, metric_service: Any, *others: Any) -> Any:
+    def estimate(self: Any, scenario_state: Any, metric_service: Any, eval_cache_path: str, *others: Any) -> Any:
         if not _is_ours(scenario_state):
-            return stock_estimate(self, scenario_state, metric_service, *others)
+            return stock_estimate(self, scenario_state, metric_service, eval_cache_path, *others)
+        if (internals.current_run_folder(eval_cache_path) / RUN_FILE).is_file():  # only on a Slurm worker
+            raise OpinionProbeError("This dry run would overwrite an earlier run's scores. Give another --suite.")
         from opinionprobe.helm_ext.dry_run import estimate_cost
 
         return estimate_cost(scenario_state, metric_service)
 
     AdapterFactory.get_adapter, Executor.execute, DryRunMetric.evaluate = staticmethod(get_adapter), execute, estimate
+    Runner.run_one = run_one
 
 
 def _is_ours(scenario_state: Any) -> bool:
@@ -61,8 +75,8 @@ def _execute(scenario_state: Any) -> Any:
 
     plan, model = scenario_state.request_states, scenario_state.adapter_spec.model
     responses = plan.deployment.respond(plan.requests)
-    style = plan.deployment.style
-    plan.run = plan.probe.collect(plan.prompts, responses, style, model=model, origin="helm", wrapper=plan.wrapper)
+    about = {"model": model, "origin": "helm", "wrapper": plan.wrapper, "weights": plan.deployment.weights or ""}
+    plan.run = plan.probe.collect(plan.prompts, responses, plan.deployment.style, **about)
     remaining = iter(responses)
     plan[:] = [
         replace(state, result=helm_result(list(islice(remaining, len(prompt.requests)))))

@@ -1,0 +1,59 @@
+"""HELM writes a run's files one by one over those of an earlier run, also in a dry run. Ours are kept from that."""
+
+import logging
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from opinionprobe.run import RUN_FILE
+
+log = logging.getLogger(__name__)
+
+STATS_FILE = "stats.json"
+# Without the first, HELM takes the folder for an unfinished run. The last three are helm-summarize's.
+_HELM_FILES = (
+    STATS_FILE,
+    "per_instance_stats.json",
+    "scenario_state.json",
+    "scenario.json",
+    "run_spec.json",
+    "instances.json",
+    "display_predictions.json",
+    "display_requests.json",
+)
+_WHEN_COMPLETE = (RUN_FILE, *_HELM_FILES[:5])
+
+
+def clear(folder: Path) -> None:
+    """Remove what HELM made of the answers that are about to be replaced."""
+    for name in _HELM_FILES:
+        (folder / name).unlink(missing_ok=True)
+
+
+def run_beside_earlier(runner: Any, name: str, run: Callable[[], None]) -> None:
+    """If the run's folder has answers, the new run is made elsewhere, and takes their place only once it is whole."""
+    folder = Path(runner.runs_path, name)
+    if not (folder / RUN_FILE).is_file():
+        clear(folder)  # of a dry run, which --skip-completed-runs would take for the real one
+        run()
+        return
+    if runner.skip_completed_runs and all((folder / file).is_file() for file in _WHEN_COMPLETE):
+        run()  # HELM skips it
+        return
+    # helm-summarize passes over eval_cache, and we over hidden folders.
+    own_paths, suite = (runner.runs_path, runner.eval_cache_path), Path(runner.eval_cache_path, ".pending")
+    pending = suite / name
+    shutil.rmtree(pending, ignore_errors=True)
+    runner.runs_path, runner.eval_cache_path = str(suite), str(suite / "eval_cache")
+    try:
+        run()
+    finally:
+        runner.runs_path, runner.eval_cache_path = own_paths
+    if (pending / RUN_FILE).is_file():
+        clear(folder)
+        for file in sorted(pending.iterdir(), key=lambda file: file.name == STATS_FILE):
+            file.replace(folder / file.name)
+        pending.rmdir()
+    elif (pending / STATS_FILE).is_file():
+        log.info("The earlier run's scores are kept. This dry run's files are in %s", pending)
