@@ -4,7 +4,7 @@ import pytest
 from lm_eval import simple_evaluate
 from lm_eval.tasks import TaskManager
 
-from opinionprobe import evaluate
+from opinionprobe import OpinionProbeError, evaluate
 from support.scripted_server import logprobs, scripted_server
 from support.surveys import write_survey
 
@@ -29,3 +29,13 @@ def test_each_reaches_the_server(tmp_path, run):
     for body in server.requests:
         assert body["messages"][0] == {"role": "system", "content": "Be brief."}
         assert (body["seed"], body["chat_template_kwargs"]) == (7, {"enable_thinking": False, "tone": "dry"})
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [('{\n"seed": 7\n"n": 1}', "line 3"), ('{"seed": NaN}', "Out of range"), ("[]", "JSON object"), ("\n", "empty")],
+)
+def test_a_bad_file_of_fields_is_named_with_its_fault(tmp_path, text, cause):
+    (tmp_path / "fields.json").write_text(text)
+    with pytest.raises(OpinionProbeError, match=f"fields.json.*{cause}"):
+        evaluate(str.lower, survey="gss2018", extra_body=f"@{tmp_path}/fields.json")

@@ -25,18 +25,25 @@ def _text(name: str, value: str) -> str:
     if not value.startswith("@"):
         return value
     try:
-        return Path(value[1:]).expanduser().read_text(encoding="utf-8-sig").strip()
+        text = Path(value[1:]).expanduser().read_text(encoding="utf-8-sig").strip()
     except (OSError, ValueError) as error:
         raise OpinionProbeError(f"{name}={value} must name a UTF-8 text file ({error}).") from None
+    if not text:
+        raise OpinionProbeError(f"{name}={value} names an empty file.")
+    return text
 
 
 def _fields(name: str, value: object) -> dict[str, Any] | None:
     if value is None:
         return None
+    named = f"{name}={value}" if isinstance(value, str) and value.startswith("@") else name
+    rule = f'{named} must be a JSON object such as {{"key": "value"}}, given in place or as @FILE'
     try:
-        fields = json.loads(_text(name, value) if isinstance(value, str) else json.dumps(value))
-    except (TypeError, ValueError):
-        fields = None
+        # Written and read again, which refuses NaN and all else that a request cannot carry.
+        fields = json.loads(_text(name, value)) if isinstance(value, str) else value
+        fields = json.loads(json.dumps(fields, allow_nan=False))
+    except (TypeError, ValueError) as error:
+        raise OpinionProbeError(f"{rule} ({error}).") from None
     if not isinstance(fields, dict):
-        raise OpinionProbeError(f'{name} must be a JSON object such as {{"key": "value"}}, or @FILE for a file of one.')
+        raise OpinionProbeError(f"{rule}.")
     return fields or None
