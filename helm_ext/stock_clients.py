@@ -14,6 +14,7 @@ from helm.common.request import Request as HelmRequest
 
 from opinionprobe.backends.request import Batch, ModelOptions, Request, Response
 from opinionprobe.backends.server import without_secrets
+from opinionprobe.backends.server_replies import is_truncated
 from opinionprobe.backends.server_requests import NOT_GREEDY, reply_room
 from opinionprobe.backends.threads import respond_in_threads
 from opinionprobe.errors import ModelError
@@ -88,7 +89,10 @@ class StockClient:
             raise self._failure(error) from None
         if not result.success and not (result.error_flags and result.error_flags.is_fatal is False):
             raise self._failure(result.error)
-        return Response(text=result.completions[0].text or "" if result.success and result.completions else "")
+        if not (result.success and result.completions):
+            return Response()
+        output = result.completions[0]
+        return Response(text=output.text or "", truncated=is_truncated((output.finish_reason or {}).get("reason")))
 
     def reply_room(self, request: Request) -> int:
         """A thinking budget counts toward the limit, so it comes on top of the room to answer."""

@@ -154,3 +154,9 @@ def test_thoughts_are_kept_apart_from_the_answer(reply, index):
     with scripted_server(lambda body: reply) as server:
         (response,) = ask(server, [Request("Tax?", 0, 16)])
     assert read_reply(response.text, ["Yes", "No"]).index == index
+
+
+@pytest.mark.parametrize(("reason", "truncated"), [("length", True), ("stop", False), (None, None)])
+def test_a_reply_says_whether_it_was_cut(reason, truncated):
+    with scripted_server(lambda body: choice("An essay", finish_reason=reason)) as server:
+        assert ask(server, [Request("Tax?", 0, 16)])[0].truncated is truncated

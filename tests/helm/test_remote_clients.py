@@ -121,6 +121,11 @@ def test_claudes_thinking_is_switched_and_cached_apart(server, context):
     assert [("thinking" in body, body["temperature"]) for body in server.requests] == [(True, 1), (False, 0)]
 
 
+def test_a_reply_is_known_to_be_whole_only_where_the_client_says(context):
+    names = ["openai/o3-scripted", "anthropic/plain"]
+    assert [deployment(context, name).respond(GREEDY)[0].truncated for name in names] == [False, None]
+
+
 def test_fields_reach_a_reasoning_model_that_helms_client_would_ask_without_them(server, context):
     replies(context, "openai/o3-scripted", GREEDY, extra_body={"reasoning_effort": "low"})
     assert server.requests[0]["reasoning_effort"] == "low"

@@ -123,7 +123,8 @@ def _ask_the_rest(
 
 def _is_sound(response: Response, is_remote: bool) -> bool:
     """A local model's empty reply is its own. A remote one's may come of a passing fault, so is asked for again."""
-    return all(map(math.isfinite, response.letters or ())) and not (is_remote and response == Response())
+    is_empty = not (response.letters or response.listed or response.text)
+    return all(map(math.isfinite, response.letters or ())) and not (is_remote and is_empty)
 
 
 def storable(response: Response) -> Response:

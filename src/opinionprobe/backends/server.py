@@ -13,7 +13,7 @@ import tenacity
 
 from opinionprobe.backends.request import Batch, Request, Response
 from opinionprobe.backends.server_logprobs import USE_SAMPLES, DoubtfulList, EmptyReply, LetterReader
-from opinionprobe.backends.server_replies import BrokenReply, choice_in, has_thought, is_filtered, text_of
+from opinionprobe.backends.server_replies import BrokenReply, choice_in, has_thought, is_filtered, is_truncated, text_of
 from opinionprobe.backends.server_requests import TOP_LOGPROBS, RequestWriter, top_tokens_asked
 from opinionprobe.backends.threads import PILOTS, respond_in_threads
 from opinionprobe.errors import ModelError
@@ -130,7 +130,7 @@ class ServerModel:
         self._check_served_model(reply.get("model"))
         self._check_thinking_is_off(choice)
         if not request.letters:
-            return Response(text=text_of(choice))
+            return Response(text=text_of(choice), truncated=is_truncated(choice.get("finish_reason")))
         response = self._letters.read(choice, request.letters, top_tokens_asked(body))
         self._doubts_in_a_row = 0
         return response

@@ -13,6 +13,8 @@ _FILTERED = re.compile(
     r"|content violates \w+ guidelines|requires moderation|flagged_input|content exists risk",
     re.IGNORECASE,
 )
+_WAS_CUT = dict.fromkeys(["length", "max_tokens", "model_length"], True)
+_WAS_CUT |= dict.fromkeys(["stop", "eos", "eos_token", "endoftext", "end_turn", "stop_sequence"], False)
 _SPOKEN = ("text", "output_text", "refusal")
 _THINKS_ALOUD = re.compile(
     r"\s*(?:(?:okay|ok|alright|hmm),? (?:so,? )?(?:the user|the question|let me|let's|I need|I'm trying)"
@@ -50,6 +52,11 @@ def text_of(choice: Any) -> str:
     # Where the chat template opens the thought, a reply that is cut off has no tag at all.
     in_mid_thought = choice.get("finish_reason") == "length" and _THINKS_ALOUD.match(text)
     return THINK + text if in_mid_thought else text
+
+
+def is_truncated(finish_reason: object) -> bool | None:
+    """None where the server gives no reason that we know."""
+    return _WAS_CUT.get(str(finish_reason).lower())
 
 
 def has_thought(choice: Any) -> bool:
