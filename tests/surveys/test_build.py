@@ -123,7 +123,7 @@ def test_all_problems_come_at_once(build):
     [
         ("weight: w", "", "`weight` is missing"),
         ("weight: w", "weight: wt", "has no column 'wt'. Did you mean 'w'"),
-        ("id: id", "version: 2", "spec version 2"),
+        ("id: id", "version: 3", "spec version 3"),
         ("positions", "postions", "row 11: questions.q: 'postions' is not a setting. Did you mean 'positions'"),
         ("text: Is it?", "", "no `text`"),
         ("text: Is it?", "scale: agree", "not under `scales`"),
@@ -222,7 +222,7 @@ def test_labels_stand_in_for_the_spec(build, files, name):
     path, expected = files[0] / name, build(files[0] / "codes.csv", LABELLED_SPEC).hash
     short = "weight: weight\nrefusals: [Refused]\nnot_asked: 8\nquestions: {q: }\ngroups: {SEX: }"
     assert build(path, short).hash == expected
-    assert build(path, draft_spec(path)).hash == expected
+    assert build(path, draft_spec(path).replace("ordered: false", "ordered: true")).hash == expected
 
 
 def test_codes_that_contradict_the_labels(build, files):

@@ -24,6 +24,10 @@ def add_command(subparsers: Any) -> None:
     init.add_argument("--out", type=Path, metavar="SPEC", help="a new file for the draft (default: print it)")
     init.add_argument("--sheet", help="the sheet to read in an Excel workbook")
     init.add_argument("--encoding", help="the file's encoding, such as cp1251 (default: detect it)")
+    init.add_argument(
+        "--header-rows", type=int, choices=(1, 2, 3), help="how many rows the header has, if that is in doubt"
+    )
+    init.add_argument("--words", type=Path, metavar="FILE", help="more words to guess by, in the form of words.yaml")
     init.set_defaults(run=_init)
     build.add_argument("--spec", type=Path, required=True, help="the YAML file that says what the columns mean")
     build.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="the folder to write or replace")
@@ -42,16 +46,21 @@ def add_command(subparsers: Any) -> None:
 
 def _init(arguments: argparse.Namespace) -> None:
     from opinionprobe.storage import write_text
-    from opinionprobe.surveys.build.draft import GUESS, draft_spec
+    from opinionprobe.surveys.build.draft import GUESS, Draft
 
     if arguments.out and arguments.out.exists():
         raise InputError(Problem(arguments.out, "already exists. Name a new file, or delete this one."))
-    draft = draft_spec(arguments.respondents, sheet=arguments.sheet, encoding=arguments.encoding)
+    options = {name: getattr(arguments, name) for name in ("sheet", "encoding", "header_rows", "words")}
+    draft = Draft(arguments.respondents, **options)
     if arguments.out:
-        write_text(arguments.out, draft)
-        print(f"Wrote {arguments.out}. Check its {draft.count(GUESS)} lines marked GUESS, then run `survey build`.")
+        write_text(arguments.out, draft.text)
+        print(
+            f"Wrote {arguments.out}. Check its {draft.text.count(GUESS)} lines marked GUESS, then run `survey build`."
+        )
     else:
-        print(draft, end="")
+        print(draft.text, end="")
+    if draft.doubts:
+        print("Look at these first:", *draft.doubts, sep="\n  - ", file=sys.stdout if arguments.out else sys.stderr)
 
 
 def _build(arguments: argparse.Namespace) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -30,11 +30,12 @@ class _Layout(NamedTuple):
     header: list[str]
     header_row: int
     lines: int  # down to the end of the header
+    details: dict[str, Any]
 
 
 def read_delimited(request: Request, source: Path) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MOST_LINE_BYTES))
-    separator, header, header_row, _ = layout = _find_layout(request, source)
+    separator, header, header_row, _, details = layout = _find_layout(request, source)
     cells = Cells(request, header, header_row)
     uneven: dict[int, list[str]] = {}
 
@@ -58,7 +59,7 @@ def read_delimited(request: Request, source: Path) -> Table:
         ):
             cells.add_columns(batch.columns, islice(even, batch.num_rows))
     cells.add_rows(uneven.items())
-    table = cells.table()
+    table = cells.table(**details)
     width = max(at for at, name in enumerate(header) if name.strip()) + 1
     if short := [row for row, texts in uneven.items() if len(texts) < width and filled(texts)]:
         if short[0] >= table.rows.max(initial=0):
@@ -131,14 +132,16 @@ def _find_layout(request: Request, source: Path) -> _Layout:
             continue
         header, body = rows[at], [row for row in rows[at + 1 :] if filled(row)]
         if _lacks_index_name(header, body):
-            header = ["", *header]
+            header = rows[at] = ["", *header]
         fitting = sum(len(row) == len(header) for row in body)
         fit = (request.matches(header), len(header) > 1 and fitting * 2 >= len(body), fitting, len(header))
         if len(header) > 1 or separator == ",":
-            candidates.append((fit, _Layout(separator, header, at + 1, ends[at])))
+            candidates.append((fit, separator, rows, at, ends))
     if not candidates:
         raise InputError(Problem(request.path, "is empty. It needs a row of column names, and rows below it."))
-    return max(candidates, key=lambda candidate: candidate[0])[1]
+    _, separator, rows, at, ends = max(candidates, key=lambda candidate: candidate[0])
+    names, last, header_rows, labels = request.header(rows, at)
+    return _Layout(separator, names, last + 1, ends[last], {"header_rows": header_rows, "labels": labels})
 
 
 def _lacks_index_name(header: list[str], body: list[list[str]]) -> bool:

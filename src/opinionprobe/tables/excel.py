@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import openpyxl
 
@@ -16,13 +16,20 @@ from opinionprobe.errors import MOST_PROBLEMS_SHOWN, InputError, Problem
 from opinionprobe.tables import limits
 from opinionprobe.tables.cells import Cells, cell_text
 from opinionprobe.tables.decoding import BLOCK_BYTES
-from opinionprobe.tables.header import ROWS_SEARCHED, Request, find_header
+from opinionprobe.tables.header import ROWS_SEARCHED, Header, Request, find_header
 from opinionprobe.tables.matching import match_key, quote_some
 from opinionprobe.tables.table import Table
 
 log = logging.getLogger(__name__)
 
 _FORMULA_TAG = re.compile(rb"[<:]f[ />]")
+
+
+class _Candidate(NamedTuple):
+    sheet: Any
+    rows: list[list[str]]
+    at: int  # the header's index
+    matches: int
 
 
 def read_excel(request: Request, source: Path) -> Table:
@@ -33,7 +40,7 @@ def read_excel(request: Request, source: Path) -> Table:
     with source.open("rb") as stream, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which hold no data
         with closing(openpyxl.load_workbook(stream, read_only=True, data_only=True)) as book:
-            sheet, at, header = _choose_sheet(request, book.worksheets)
+            sheet, (header, at, header_rows, labels) = _choose_sheet(request, book.worksheets)
             cells = Cells(request, header, at + 1)
             # A sheet's cells cannot shift, so one past the header is a note in a column without a name.
             cells.add_rows(islice(enumerate((row[: len(header)] for row in _rows(sheet)), 1), at + 1, None))
@@ -41,7 +48,7 @@ def read_excel(request: Request, source: Path) -> Table:
                 unsaved = _unsaved_formulas(cells, source, sheet, first_row=at + 2)
                 if problems := list(islice(unsaved, MOST_PROBLEMS_SHOWN)):
                     raise InputError(*problems)
-            return cells.table()
+            return cells.table(header_rows=header_rows, labels=labels)
 
 
 def _has_formulas(archive: zipfile.ZipFile) -> bool:
@@ -78,8 +85,8 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
         yield [cell_text(value).replace("_x000D_", "\r") for value in row]
 
 
-def _choose_sheet(request: Request, sheets: list[Any]) -> tuple[Any, int, list[str]]:
-    """The sheet whose header fits best, that header's index, and the header."""
+def _choose_sheet(request: Request, sheets: list[Any]) -> tuple[Any, Header]:
+    """The sheet whose header fits best, and that header."""
     if request.sheet is not None:
         titles = quote_some(sheet.title for sheet in sheets)
         sheets = [sheet for sheet in sheets if match_key(sheet.title) == match_key(request.sheet)]
@@ -90,15 +97,15 @@ def _choose_sheet(request: Request, sheets: list[Any]) -> tuple[Any, int, list[s
         rows = list(islice(_rows(sheet), ROWS_SEARCHED))
         at = find_header(request, rows)
         if at is not None:
-            found.append((sheet, at, rows[at]))
+            found.append(_Candidate(sheet, rows, at, request.matches(rows[at])))
     if not found:
         raise InputError(Problem(request.path, "is empty. It needs a row of column names, and rows below it."))
-    most = max(request.matches(header) for _, _, header in found)
-    best = [candidate for candidate in found if request.matches(candidate[2]) == most]
+    most = max(candidate.matches for candidate in found)
+    best = [candidate for candidate in found if candidate.matches == most]
     if most and len(best) > 1:
-        message = f"the sheets {quote_some(sheet.title for sheet, _, _ in best)} all have the columns needed. "
+        message = f"the sheets {quote_some(each.sheet.title for each in best)} all have the columns needed. "
         raise InputError(Problem(request.path, message + "Save one alone, or name it as `sheet` in a survey spec."))
-    chosen = max(best, key=lambda candidate: len(candidate[2]))
+    chosen = max(best, key=lambda candidate: len(candidate.rows[candidate.at]))
     if len(found) > 1:
-        log.info("%s has several sheets. Reading %r.", request.path, chosen[0].title)
-    return chosen
+        log.info("%s has several sheets. Reading %r.", request.path, chosen.sheet.title)
+    return chosen.sheet, request.header(chosen.rows, chosen.at)

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from opinionprobe.errors import InputError, Problem
 from opinionprobe.tables import limits
@@ -13,6 +14,21 @@ from opinionprobe.tables.matching import column_key
 
 ROWS_SEARCHED = 60
 _INDEX_NAME = re.compile(r"|Unnamed: \d+(\.\d+)*|__index_level_\d+__")
+
+
+class Header(NamedTuple):
+    names: list[str]
+    last: int  # the index of its last row
+    rows: int = 1
+    labels: Mapping[str, str] = {}
+
+
+# Makes the header from a table's first rows, and the index of the one that looks most like it.
+JoinHeader = Callable[[Sequence[Sequence[str]], int], Header]
+
+
+def one_row(rows: Sequence[Sequence[str]], at: int) -> Header:
+    return Header(list(rows[at]), at)
 
 
 @dataclass(frozen=True)
@@ -24,6 +40,7 @@ class Request:
     columns: Sequence[str] | None = None
     encoding: str | None = None
     sheet: str | None = None
+    header: JoinHeader = one_row
 
     @cached_property
     def _expected(self) -> set[str]:

@@ -1,5 +1,6 @@
 """SPSS and Stata files, whose columns and codes carry labels."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyreadstat
 
+from opinionprobe.errors import InputError, Problem
 from opinionprobe.tables import limits
 from opinionprobe.tables.cells import CELLS_PER_BATCH, Cells, cell_text
 from opinionprobe.tables.header import Request
@@ -20,7 +22,16 @@ def read_labelled(request: Request, source: Path, *, is_stata: bool) -> Table:
 
     def read(**options: Any) -> Any:
         # Codes declared missing are kept: they tell a refusal from a question that was not asked.
-        return reader(str(source), user_missing=True, encoding=request.encoding, output_format="dict", **options)
+        try:
+            return reader(str(source), user_missing=True, encoding=request.encoding, output_format="dict", **options)
+        except (pyreadstat.ReadstatError, UnicodeError) as error:
+            if not isinstance(error, UnicodeError) and not re.search("encoding|character set", str(error)):
+                raise
+            message = (
+                f"its text is not in {request.encoding or 'the encoding that it declares'}. Name the right one with "
+                "`--encoding` or a survey spec's `encoding`. For Western languages, try windows-1252."
+            )
+            raise InputError(Problem(request.path, message)) from None
 
     _, meta = read(metadataonly=True)
     cells = Cells(request, meta.column_names)

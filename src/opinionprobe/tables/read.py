@@ -9,7 +9,7 @@ from opinionprobe.errors import InputError, OpinionProbeError, Problem
 from opinionprobe.tables import limits
 from opinionprobe.tables.decoding import as_utf8, first_bytes, unpacked
 from opinionprobe.tables.delimited import read_delimited
-from opinionprobe.tables.header import Request
+from opinionprobe.tables.header import JoinHeader, Request, one_row
 from opinionprobe.tables.json_lines import read_json_lines
 from opinionprobe.tables.table import Table
 
@@ -24,13 +24,16 @@ def read_table(
     columns: Iterable[str] | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    header: JoinHeader = one_row,
 ) -> Table:
     """Read CSV, TSV, JSON Lines, Excel, SPSS, Stata or Parquet as text cells, or raise `InputError`.
 
     `expect` names likely columns, which find the header below a title. `columns` reads only those named.
+    `header` can join a header of several rows, in CSV and Excel.
     A column that is not there is no error here: see `Table.find` and `Table.require`.
     """
-    request = Request(Path(path), tuple(expect), None if columns is None else tuple(columns), encoding, sheet)
+    wanted = None if columns is None else tuple(columns)
+    request = Request(Path(path), tuple(expect), wanted, encoding, sheet, header)
     check_is_file(request.path)
     limits.check_size(request.path, request.path.stat().st_size)
     try:

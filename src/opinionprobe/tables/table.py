@@ -1,7 +1,7 @@
 """A table of text cells, whatever file it came from."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -31,6 +31,7 @@ class Table:
     value_labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     missing_codes: Mapping[str, frozenset[str]] = field(default_factory=dict)
     decimal_mark: str | None = None
+    header_rows: int = 1
 
     @cached_property
     def _columns_by_key(self) -> dict[str, list[str]]:
@@ -60,6 +61,13 @@ class Table:
     def missing(self, name: str) -> Problem:
         hint = suggest(name, self.header) or f" Its columns are {quote_some(self.header)}."
         return Problem(self.path, f"has no column {name!r}.{hint}")
+
+    def where(self, kept: NDArray[np.bool_]) -> "Table":
+        """Only these rows, and only their texts."""
+        if kept.all():
+            return self
+        columns = {name: cells.array[kept].remove_unused_categories() for name, cells in self.frame.items()}
+        return replace(self, frame=pd.DataFrame(columns, index=range(kept.sum()), copy=False), rows=self.rows[kept])
 
     def records(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row's number, and its cells by lower_snake_case header, with labels in place of codes."""

@@ -12,9 +12,13 @@ from numpy.typing import NDArray
 from opinionprobe.errors import MOST_PROBLEMS_SHOWN, InputError, Problem
 from opinionprobe.surveys.build.coding import code_key
 from opinionprobe.surveys.build.groups import Division, divide
+from opinionprobe.surveys.build.headers import HeaderReader
 from opinionprobe.surveys.build.questions import read_question
+from opinionprobe.surveys.build.rows import counted_rows
 from opinionprobe.surveys.build.spec import MOST_GROUPS, Spec, read_spec
 from opinionprobe.surveys.build.steering import steering_texts
+from opinionprobe.surveys.build.ticks import read_ticks
+from opinionprobe.surveys.build.words import BUILT_IN
 from opinionprobe.surveys.folder_answers import check_survey_size, read_amounts
 from opinionprobe.surveys.survey import EVERYONE, Group, Question, Survey
 from opinionprobe.surveys.tally import tally
@@ -29,7 +33,8 @@ def build_survey(respondents: Path, spec_path: Path, name: str) -> Survey:
     problems: list[Problem] = []
     spec = read_spec(spec_path, problems)
     try:
-        table = read_table(respondents, columns=spec.columns, encoding=spec.encoding, sheet=spec.sheet)
+        header = HeaderReader(respondents, spec.header_rows, named=spec.columns)
+        table = read_table(respondents, columns=spec.columns, encoding=spec.encoding, sheet=spec.sheet, header=header)
     except InputError as error:
         raise InputError(*problems, *error.problems) from None
     table = replace(table, decimal_mark=spec.decimal_mark)
@@ -37,6 +42,7 @@ def build_survey(respondents: Path, spec_path: Path, name: str) -> Survey:
     problems += missing
     if not missing and not len(table.rows):
         problems.append(Problem(respondents, "has no respondents. It needs a row for each, below the header."))
+    table = _counted(table, spec, problems)
 
     _check_ids(table, spec, problems)
     weights = _weights(table, spec, problems)
@@ -47,6 +53,7 @@ def build_survey(respondents: Path, spec_path: Path, name: str) -> Survey:
     if problems:
         raise InputError(*_varied(problems))
 
+    _mention_unused_weights(table, spec)
     if weightless := int((weights == 0).sum()):
         log.warning("Left out %s respondents whose weight is 0.", f"{weightless:,}")
         choices[weights == 0] = -1
@@ -67,6 +74,24 @@ def _varied(problems: Sequence[Problem]) -> list[Problem]:
         return distinct
     turns = pd.Series(0, range(len(distinct))).groupby([problem.column or "" for problem in distinct]).cumcount()
     return [distinct[at] for at in np.argsort(turns.to_numpy(), kind="stable")]
+
+
+def _counted(table: Table, spec: Spec, problems: list[Problem]) -> Table:
+    counted, reasons = counted_rows(table, spec.rows)
+    if reasons and not len(counted.rows):
+        problems.append(Problem(spec.path, f"`rows` leaves out everyone: {'; '.join(reasons)}. Correct its values."))
+    elif reasons:
+        total, gone = len(table.rows), len(table.rows) - len(counted.rows)
+        log.warning("Left out %s of %s rows: %s.", f"{gone:,}", f"{total:,}", "; ".join(reasons))
+    return counted
+
+
+def _mention_unused_weights(table: Table, spec: Spec) -> None:
+    unused = (column for column in table.header if column not in table.frame)
+    if weights := [column for column in unused if BUILT_IN.is_weight(column, table.labels.get(column, ""))]:
+        shares = f"are weighted by {spec.weight!r}" if spec.weight else "are unweighted"
+        message = "%s looks like a weight, but is not used: the shares %s. To use it, name it as `weight` in the spec."
+        log.warning(message, quote_some(weights, 4), shares)
 
 
 def _check_ids(table: Table, spec: Spec, problems: list[Problem]) -> None:
@@ -99,14 +124,20 @@ def _weights(table: Table, spec: Spec, problems: list[Problem]) -> NDArray[np.fl
 
 
 def _answers(table: Table, spec: Spec, problems: list[Problem]) -> tuple[list[Question], NDArray[np.int8]]:
-    questions: list[Question] = []
-    choices = np.full((len(table.rows), len(spec.questions)), -1, np.int8, order="F")
+    questions: dict[str, Question] = {}
+    most = sum(len(asked.ticks.items or asked.columns) + 1 if asked.ticks else 1 for asked in spec.questions)
+    choices = np.empty((len(table.rows), most), np.int8, order="F")
     for asked in spec.questions:
-        column = table.find(asked.column)
-        if column and (read := read_question(table, column, asked, spec, problems)):
-            choices[:, len(questions)] = read[1]
-            questions.append(read[0])
-    return questions, choices
+        if asked.ticks:
+            read = list(read_ticks(table, asked, asked.ticks, spec, problems))
+        else:
+            column = table.find(asked.column)
+            read = list(filter(None, [read_question(table, column, asked, spec, problems)])) if column else []
+        for question, chosen in read:
+            choices[:, len(questions)] = chosen
+            if questions.setdefault(question.id, question) is not question:
+                asked.section.fault(f"an earlier question or item has the id {question.id!r}. Rename one.")
+    return list(questions.values()), choices[:, : len(questions)]
 
 
 def _large_groups(

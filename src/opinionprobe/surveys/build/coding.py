@@ -69,16 +69,27 @@ def labelled_texts(table: Table, column: str) -> list[tuple[str, str | None]]:
 
 
 def recode(
-    table: Table, column: str, own: Matcher, shared: Matcher, unknown: str, problems: list[Problem]
+    table: Table,
+    column: str,
+    own: Matcher,
+    shared: Matcher,
+    unknown: str,
+    problems: list[Problem],
+    other: int | None = None,
 ) -> NDArray[np.int16]:
-    """Each row's index. `shared` holds the survey-wide codes, and `unknown` ends the message about any other cell."""
-    indices, faults = [], {}
+    """Each row's index. `shared` holds the survey-wide codes, and `unknown` ends the message about any other cell.
+
+    With `other`, such a cell has that index instead.
+    """
+    indices, faults = [], _lists_like_numbers(table.distinct(column)[0])
     for at, (text, label) in enumerate(labelled_texts(table, column)):
         index = own.find(text, label) if text.strip() else ABSENT
         if index is None:
             index = shared.find(text, label)
         if index is None and text in table.missing_codes.get(column, ()):
             faults[at] = f"{_shown(text, label)} is declared missing. Add it to the spec's `refusals` or `not_asked`."
+        elif index is None and other is not None:
+            index = other
         elif index is None:
             faults[at] = f"{_shown(text, label)} {unknown}"
         elif own.contradicted(text, label):
@@ -89,6 +100,16 @@ def recode(
         indices.append(ABSENT if index is None else index)
     problems += table.problems_with(column, faults)
     return np.array(indices, np.int16)[table.distinct(column)[1]]
+
+
+def _lists_like_numbers(texts: Sequence[str]) -> dict[int, str]:
+    """One program writes a number in one way, so 1,2 beside 1,20 are two lists of codes."""
+    cells = {text.strip(): at for at, text in enumerate(texts) if _DECIMAL_COMMA.fullmatch(text.strip())}
+    return {
+        at: f"{text!r} and {text + '0'!r} are the same number. If they list ticked codes, give the question `items`."
+        for text, at in cells.items()
+        if text + "0" in cells and not text.endswith(",0")
+    }
 
 
 def _shown(text: str, label: str | None) -> str:

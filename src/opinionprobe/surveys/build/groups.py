@@ -62,12 +62,15 @@ def _recoded(
     table: Table, column: str, attribute: AttributeSpec, no_answer: Matcher, problems: list[Problem]
 ) -> Division | None:
     coding = attribute.values or _as_found(table, column, Matcher((), {}, attribute.missing), no_answer)
+    if attribute.other:
+        coding = coding | {attribute.other: coding.get(attribute.other, ())}
     if _too_many(attribute, len(coding)):
         return None
     names = list(map(tidy_name, coding))
     unknown = f"is in no group of {attribute.name}. Correct it, or add it to that attribute's `values` or `missing`."
     own = Matcher(list(coding), coding, attribute.missing)
-    return Division(names, recode(table, column, own, no_answer, unknown, problems))
+    other = list(coding).index(attribute.other) if attribute.other else None
+    return Division(names, recode(table, column, own, no_answer, unknown, problems, other))
 
 
 def _as_found(table: Table, column: str, *absent: Matcher) -> Coding:

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from opinionprobe.errors import Problem
 from opinionprobe.surveys.build.coding import Coding, Matcher, code_key, recode
-from opinionprobe.surveys.build.guesses import is_not_asked, is_refusal
 from opinionprobe.surveys.build.spec import QuestionSpec, Spec
+from opinionprobe.surveys.build.words import BUILT_IN
 from opinionprobe.surveys.folder_questions import question_faults
 from opinionprobe.surveys.survey import Question
 from opinionprobe.tables import Table, match_key
@@ -34,6 +34,8 @@ def read_question(
     if not opinions:
         asked.section.fault("there are no `options`, and the file has no value labels. List them in scale order.")
         return None
+    if asked.other:
+        opinions = opinions | {asked.other: opinions.get(asked.other, ())}
     if not asked.options:
         _check_shared_codes(
             table, column, asked, opinions, Matcher(list(shared_refusals), shared_refusals, shared_absent)
@@ -72,7 +74,8 @@ def read_question(
         f"is no option of {asked.id} ({quote_some(options, 6)}). "
         "Correct it, or add it to the spec's `options`, `refusals` or `not_asked`."
     )
-    return question, recode(table, column, own, shared, unknown, problems)
+    other = options.index(asked.other) if asked.other else None
+    return question, recode(table, column, own, shared, unknown, problems, other)
 
 
 def _labelled_options(table: Table, column: str, refusals: Coding, absent: tuple[str, ...]) -> Coding:
@@ -90,9 +93,10 @@ def _check_shared_codes(table: Table, column: str, asked: QuestionSpec, opinions
     points = [key for codes in opinions.values() for key in map(code_key, codes) if isinstance(key, float)]
     for code, label in table.value_labels.get(column, {}).items():
         key = code_key(code)
-        is_no_opinion = code in table.missing_codes.get(column, ()) or is_refusal(label) or is_not_asked(label)
         label_agrees = code_key(label) != key and shared.find(label) is not None
-        if shared.find(code) is None or label_agrees or is_no_opinion:
+        if shared.find(code) is None or label_agrees or code in table.missing_codes.get(column, ()):
+            continue
+        if BUILT_IN.is_refusal(label) or BUILT_IN.is_not_asked(label):
             continue
         message = f"the survey-wide code {code} is labelled {label!r} here"
         fix = "If it is an opinion, list the `options`. If not, give this question its own `refusals` and `not_asked`."

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from opinionprobe.errors import InputError, Problem
 from opinionprobe.surveys.build.coding import Coding, repeated_codes
+from opinionprobe.surveys.build.headers import MOST_HEADER_ROWS
+from opinionprobe.surveys.build.rows import RowRule
 from opinionprobe.surveys.build.sections import Section
 from opinionprobe.surveys.folder import prompt_words, read_texts
 from opinionprobe.surveys.survey import EVERYONE, PromptWords
@@ -14,17 +16,31 @@ from opinionprobe.tables.matching import suggest
 from opinionprobe.tables.numbers import number_text
 from opinionprobe.tables.yaml_file import read_yaml
 
-SPEC_VERSION = "1"
+SPEC_VERSION = "2"
+_VERSIONS_READ = ("", "1", SPEC_VERSION)  # 2 only adds settings
 DEFAULT_MINIMUM_GROUP_SIZE = 50
 MOST_GROUPS = 1000
 
 _SETTINGS = (
-    *("version", "about", "words", "sheet", "encoding", "decimal", "id", "weight", "minimum_group_size"),
-    *("refusals", "not_asked", "scales", "questions", "groups", "steering"),
+    *("version", "about", "words", "sheet", "encoding", "decimal", "header_rows", "rows", "id", "weight"),
+    *("minimum_group_size", "refusals", "not_asked", "scales", "questions", "groups", "steering"),
 )
 _SCALE_SETTINGS = ("options", "positions", "ordered", "refusals", "not_asked")
-_QUESTION_SETTINGS = ("column", "text", "scale", "topics", *_SCALE_SETTINGS)
-_GROUP_SETTINGS = ("column", "values", "bands", "cross", "missing")
+_TICK_SETTINGS = ("items", "separator", "columns", "ticked", "unticked", "no_tick_is_no")
+_QUESTION_SETTINGS = ("column", "text", "scale", "topics", "other", *_SCALE_SETTINGS, *_TICK_SETTINGS)
+_GROUP_SETTINGS = ("column", "values", "bands", "cross", "missing", "other")
+
+
+@dataclass(frozen=True)
+class TickSpec:
+    """A tick-all question has `items` in one cell, or `columns`, each with its item."""
+
+    items: Coding
+    separator: str
+    columns: dict[str, str]
+    ticked: tuple[str, ...]
+    unticked: tuple[str, ...]
+    no_tick_is_no: bool
 
 
 @dataclass(frozen=True)
@@ -41,6 +57,12 @@ class QuestionSpec:
     refusals: Coding | None
     not_asked: tuple[str, ...] | None
     topics: tuple[str, ...]
+    other: str
+    ticks: TickSpec | None
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.ticks.columns) if self.ticks and self.ticks.columns else [self.column]
 
 
 @dataclass(frozen=True)
@@ -54,6 +76,7 @@ class AttributeSpec:
     bands: tuple[tuple[float, str], ...]
     cross: tuple[str, ...]
     missing: tuple[str, ...]
+    other: str
 
 
 @dataclass(frozen=True)
@@ -64,6 +87,8 @@ class Spec:
     sheet: str | None
     encoding: str | None
     decimal_mark: str | None
+    header_rows: int | None
+    rows: tuple[RowRule, ...]
     id: str | None
     weight: str | None
     minimum_group_size: int
@@ -75,7 +100,8 @@ class Spec:
 
     @property
     def columns(self) -> list[str]:
-        named = [self.id, self.weight, *(q.column for q in self.questions), *(a.column for a in self.attributes)]
+        named = [self.id, self.weight, *(column for question in self.questions for column in question.columns)]
+        named += [*(attribute.column for attribute in self.attributes), *(rule.column for rule in self.rows)]
         return list(dict.fromkeys(filter(None, named)))
 
 
@@ -85,8 +111,8 @@ def read_spec(path: Path, problems: list[Problem]) -> Spec:
     if not isinstance(content, dict):
         raise InputError(Problem(path, "is not a survey spec. Draft one with `opinionprobe survey init`."))
     top = Section(path, problems, content)
-    if top.text("version") not in ("", SPEC_VERSION):
-        message = f"is spec version {top.text('version')}, and this opinionprobe reads {SPEC_VERSION}. Update it."
+    if top.text("version") not in _VERSIONS_READ:
+        message = f"is spec version {top.text('version')}, and this opinionprobe reads up to {SPEC_VERSION}. Update it."
         raise InputError(Problem(path, message))
     top.allow(_SETTINGS)
     weight = top.text("weight")
@@ -105,6 +131,8 @@ def read_spec(path: Path, problems: list[Problem]) -> Spec:
         sheet=top.text("sheet") or None,
         encoding=top.text("encoding") or None,
         decimal_mark=decimal_mark or None,
+        header_rows=_header_rows(top),
+        rows=_row_rules(top.section("rows")),
         id=top.text("id") or None,
         weight=None if match_key(weight) in ("", "none") else weight,
         minimum_group_size=_minimum_group_size(top),
@@ -123,6 +151,45 @@ def _minimum_group_size(top: Section) -> int:
     if text:
         top.fault("`minimum_group_size` should be a whole number of respondents.", "minimum_group_size")
     return DEFAULT_MINIMUM_GROUP_SIZE
+
+
+def _header_rows(top: Section) -> int | None:
+    counts = {str(count): count for count in range(1, MOST_HEADER_ROWS + 1)}
+    if top.text("header_rows") not in ("", *counts):
+        top.fault(f"`header_rows` should be a number from 1 to {MOST_HEADER_ROWS}.", "header_rows")
+    return counts.get(top.text("header_rows"))
+
+
+def _row_rules(rows: Section) -> tuple[RowRule, ...]:
+    rules = []
+    for column, section in rows.sections():
+        section.allow(("keep", "drop"))
+        if not column or bool(section.texts("keep")) == bool(section.texts("drop")):
+            section.fault('name a column, and list under it either `keep` or `drop`, as in `drop: [Test, ""]`.')
+        else:
+            rules.append(RowRule(column, section.texts("keep") or section.texts("drop"), bool(section.texts("keep"))))
+    return tuple(rules)
+
+
+def _ticks(section: Section) -> TickSpec | None:
+    """None where it has a fault."""
+    items, listed = section.coding("items"), section.section("columns")
+    columns = {str(column): listed.text(column).strip() for column in listed.entries}
+    if bool(items) == bool(columns):
+        section.fault("a tick-all question needs either `items`, for one column, or `columns`.")
+    elif not all((*columns, *columns.values())) or len(set(columns.values())) < len(columns):
+        section.fault("under `columns`, write `column: item`, with another item for each column.", "columns")
+    elif not section.text("text").strip():
+        section.fault("there is no `text`. Write the question that stands before each item.")
+    elif len(section.coding("options")) not in (0, 2):
+        section.fault("the `options` of a tick-all question are its two words for yes and no.", "options")
+    else:
+        _check_codes(section, items)
+        ticked, unticked = (section.texts(key) or (code,) for key, code in (("ticked", "1"), ("unticked", "0")))
+        _check_codes(section, {"ticked": ticked, "unticked": unticked})
+        separator = section.text("separator") or ","
+        return TickSpec(items, separator, columns, ticked, unticked, section.flag("no_tick_is_no", False))
+    return None
 
 
 def _check_codes(section: Section, *codings: Coding) -> None:
@@ -146,6 +213,9 @@ def _questions(top: Section) -> tuple[QuestionSpec, ...]:
             hint = suggest(own.text("scale"), scales) or " Add it there."
             own.fault(f"{own.text('scale')!r} is not under `scales`.{hint}", "scale")
             continue
+        ticks = None
+        if any(setting in section for setting in _TICK_SETTINGS) and not (ticks := _ticks(section)):
+            continue
         question = QuestionSpec(
             section=section,
             id=name,
@@ -157,6 +227,8 @@ def _questions(top: Section) -> tuple[QuestionSpec, ...]:
             refusals=section.coding("refusals") if "refusals" in section else None,
             not_asked=section.texts("not_asked") if "not_asked" in section else None,
             topics=tuple(dict.fromkeys(filter(None, map(str.strip, section.texts("topics"))))),
+            other=section.text("other").strip(),
+            ticks=ticks,
         )
         _check_codes(section, question.options, question.refusals or {}, {"": question.not_asked or ()})
         if any(earlier.id == name for earlier in questions):
@@ -181,8 +253,10 @@ def _attributes(groups: Section) -> tuple[AttributeSpec, ...]:
             continue
         column = "" if cross else section.text("column") or name
         values, missing = section.coding("values"), section.texts("missing")
+        if (other := section.text("other").strip()) and not values:
+            section.fault("`other` takes what `values` does not list. List the `values`.", "other")
         _check_codes(section, values, {"": missing})
-        attributes[name] = AttributeSpec(section, name, column, values, _bands(section), cross, missing)
+        attributes[name] = AttributeSpec(section, name, column, values, _bands(section), cross, missing, other)
     return tuple(attributes.values())
 
 
