@@ -259,6 +259,7 @@ KEYS = st.sampled_from(
     [
         *("options", "positions", "ordered", "refusals", "not_asked", "text", "scale", "scales", "column", "topics"),
         *("values", "bands", "cross", "missing", "steering", "groups", "questions", "words", "about", "encoding"),
+        *("rows", "keep", "drop", "header_rows", "items", "columns", "separator", "other", "ticked"),
         *("weight", "id", "all", "qa", "bio", "q", "SEX", "", " ", "1", "18", "None"),
     ]
 )

@@ -94,5 +94,9 @@ def test_options_are_reworded_by_their_labels(spss):
 
 def test_the_draft_keeps_declared_codes_off_the_scale(spss):
     draft = yaml.load(draft_spec(spss()), yaml.BaseLoader)
-    assert [list(draft["questions"]["q"][key]) for key in ("options", "refusals", "not_asked")] == [["1", "2"], ["8"], ["9"]]
+    assert [list(draft["questions"]["q"][key]) for key in ("options", "refusals", "not_asked")] == [
+        ["1", "2"],
+        ["8"],
+        ["9"],
+    ]
     assert draft["groups"]["SEX"]["missing"] == ["9"]

@@ -87,7 +87,7 @@ def _counted(table: Table, spec: Spec, problems: list[Problem]) -> Table:
 
 
 def _mention_unused_weights(table: Table, spec: Spec) -> None:
-    unused = (column for column in table.header if column not in table.frame)
+    unused = (column for column in table.header if column not in table.frame and column not in table.value_labels)
     if weights := [column for column in unused if BUILT_IN.is_weight(column, table.labels.get(column, ""))]:
         shares = f"are weighted by {spec.weight!r}" if spec.weight else "are unweighted"
         message = "%s looks like a weight, but is not used: the shares %s. To use it, name it as `weight` in the spec."

@@ -54,7 +54,7 @@ class HeaderReader:
 
     def _size(self, grid: Sequence[Row]) -> int:
         """How many of these rows are surely a header."""
-        if len(grid) < 2 or filled(grid[0]) < 2 or filled(grid[0]) * 2 < filled(grid[1]) and not _gaps(*grid[:2]):
+        if len(grid) < 2 or filled(grid[0]) < 2:
             return 1
         for count in range(2, min(MOST_HEADER_ROWS, len(grid)) + 1):
             if _holds_import_ids(grid[count - 1]):
@@ -85,7 +85,7 @@ class HeaderReader:
             stem = own or stem
             is_plain = not item or self.words.has("plain_subheads", item)
             text = own if is_plain or not stem else stem + ITEM_JOINT + item
-            texts.append(text)
+            texts.append(text if item else "")
             # A spec may know a question's first column by the stem alone, which is all that the first row shows.
             names.append(own if own in self.named else text)
         return names, texts

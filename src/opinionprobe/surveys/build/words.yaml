@@ -14,11 +14,12 @@ refusals:
   - (i am |i'm )?(not sure|unsure|uncertain|not certain|undecided)|(i have )?no (answer|opinion|response|reply|idea|view|comment)( given)?
   - (i )?(can'?t|cannot|can not|couldn'?t|could not|unable to|am unable to|not able to) (really )?(say|choose|tell|judge|decide|answer|rate|assess|remember|recall)( (this|it))?
   - (it'?s |it is )?(too )?(hard|difficult|impossible|early) to (say|tell|answer|judge)|no basis (to|for) \w+|not (stated|answered|ascertained|disclosed)
+  - (\S+ )?(i )?(not sure|don'?t know|no (strong |particular |real |firm )?(opinion|view|feeling)s?)( (yet|really|either way|at all|on this|about (it|this)))?
   - (i )?(haven'?t|have not) (heard|thought)\b.*|never heard of.*|(not enough|insufficient) information.*|web blank|d ?/? ?k|dk ?/? ?(na|ref|rf)
-  - (ich )?weiss (es |ich )?(noch )?nicht( genau)?|keine (angaben?|antwort|meinung|ahnung|aussage|einschatzung)( moglich)?|ohne (angabe|meinung)|k\.? ?a|w\.? ?n
+  - (ich )?weiss (es |ich )?(noch )?nicht( genau)?|(dazu |ich )?(habe (ich )?)?(dazu )?keine (angaben?|antwort|meinung|ahnung|aussage|einschatzung)( moglich)?|ohne (angabe|meinung)|k\.? ?a|w\.? ?n
   - (antwort|angabe|aussage|auskunft)? ?verweigert|verweigerung|schwer zu (sagen|beurteilen)|(ich )?(bin )?(mir )?(nicht sicher|unsicher|unentschieden|unentschlossen)
   - (das |dazu |ich )?(kann|mochte|will) (ich )?(das |es |dazu |mich )*(nicht|nichts|keine \w+) (sagen|beurteilen|einschatzen|bewerten|beantworten|antworten|angeben|aussern|machen|entscheiden)|nicht (beurteilbar|einschatzbar)|kenne ich nicht
-  - (je |vous )?ne (sai[st]|savez) pas|sai[st] pas|ne se prononcen?t? pas|(je )?ne me prononce pas|nspp?|nr|nrp|sans (opinion|avis|reponse)|(pas d'|aucune? )(avis|opinion|idee)|(non|pas de)[ -]reponse
+  - (je |vous )?ne (sai[st]|savez) pas( (trop|encore|vraiment))?|sai[st] pas|ne se prononcen?t? pas|(je )?ne me prononce pas|nspp?|nr|nrp|sans (opinion|avis|reponse)|(pas d'|aucune? )(avis|opinion|idee)|(non|pas de)[ -]reponse
   - refus(e)?( de repondre)?|(je )?(prefere ne (pas|rien)|ne (souhaite|veux|veut|peux|peut) pas( me| se)?) (repondre|(le )?dire|prononcer|juger)|(difficile|impossible) (a|de) dire|indecise?|incertaine?|(je )?ne saurais( pas)? dire
   - no (lo )?(se|sabe|sabria decir\w*|contesta|responde|respondio|opina|recuerda|recuerdo)|no sabe no (contesta|responde)|n\.? ?[sc]|sin (respuesta|opinion)|no tengo (una )?opinion
   - (prefier[oe] no|no (quier[oe]|dese[oa]|pued[oe])|se n(iega|ego) a) (contestar|responder|decir|opinar|valorar)(lo)?|no estoy segur[oa](/a)?|indecis[oa]|(es )?dificil (de )?decir(lo)?|rehusa
@@ -30,7 +31,7 @@ not_asked:
   - iap|nap|n/?a|nan|null|#n/a|#null|\.[a-z]?
   - .*\b(nicht (gefragt|erhoben|gestellt|befragt|zutreffend|angezeigt)|uberfiltert|filterfuhrung|ubersprungen)\b.*|trifft nicht zu|tnz\b.*|entfallt|fehlend(er wert)?|abbruch|betrifft mich nicht
   - .*\b(non (concernee?|posee?|applicable|interrogee?)|pas (concernee?|posee?)|sans objet|ne s'applique pas)\b.*|filtree?|(valeur )?manquante?|hors champ
-  - .*\b(no (aplica|aplicable|procede|corresponde|preguntad[oa]|se pregunto))\b.*|n\.? ?p|filtro|(valor )?perdido
+  - .*\b(no (le |me )?(aplica|aplicable|procede|corresponde|preguntad[oa]|se pregunto))\b.*|n\.? ?p|filtro|(valor )?perdido
 
 # Those of the answers above that stay on a scale of four or more steps where they fit it.
 also_steps: [undecided, uncertain, not (sure|certain), unentschieden, unentschlossen, unsicher, nicht sicher, trifft nicht zu, 'indecis[eoa]?', incertaine?]
@@ -50,13 +51,14 @@ remarks: ['vol\.?|volunteered|spont\w*\.?|(do not|don''t) read.*|nicht vorlesen|
 # A scale is one word, or two opposite ones, with degrees. This table gives each degree's strength. The word alone
 # has strength 3, and two answers of equal strength leave a question unordered.
 degrees:
-  6: ['extremely|completely|totally|entirely|absolutely|fully|at all|definitely|certainly|exceptionally', 'ausserst|extrem|vollig|vollkommen|voll und ganz|ganz und gar|voll|vollstandig|absolut|uberhaupt|gar|ganz( (bestimmt|sicher))?|auf jeden fall|definitiv|bestimmt', 'tout a fait|extremement|completement|totalement|entierement|absolument|parfaitement|du tout|certainement', 'totalmente|completamente|extremadamente|absolutamente|sumamente|en absoluto|definitivamente|seguro que|con (toda )?seguridad']
+  7: ['essential|vital|crucial', 'unverzichtbar', 'indispensable|essentiel(le)?', 'imprescindible']
+  6: ['extremely|completely|totally|entirely|absolutely|fully|at all|definitely|certainly|exceptionally', 'ausserst|extrem|vollig|vollkommen|voll und ganz|ganz und gar|voll|vollstandig|absolut|uberhaupt|gar|ganz( (bestimmt|sicher))?|auf (jeden|keinen) fall|definitiv|bestimmt', 'tout a fait|extremement|completement|totalement|entierement|absolument|parfaitement|du tout|certainement', 'totalmente|completamente|extremadamente|absolutamente|sumamente|en absoluto|definitivamente|seguro que|con (toda )?seguridad']
   5: ['very much|very strongly']
   4: ['very|strong(ly)?|highly|greatly|far|(?<!too )much|a lot|a great deal|significantly|considerably', 'sehr|stark|(?<!zu )viel|deutlich', 'tres|fortement|beaucoup|bien(?= (plus|moins|meilleure?|pire|trop))|nettement', 'muy|mucho|fuertemente|firmemente']
   3: ['quite|pretty', 'recht', 'bastante']
   2.6: ['mostly|largely|mainly|generally', 'uberwiegend|weitgehend|grosstenteils|ziemlich']
   2.3: ['fairly|moderately|reasonably', 'massig|mittelmassig|einigermassen', 'assez|moderement|moyennement', 'moderadamente|medianamente']
-  2: ['somewhat|rather|tend to|partly|partially|probably|lean(s|ing)?( to(ward)?)?', 'eher|teilweise|wahrscheinlich(?= (ja|nein|nicht))|vermutlich', 'plutot|probablement|partiellement', 'algo|mas bien|parcialmente|probablemente( que)?']
+  2: ['somewhat|to some extent|rather|tend to|partly|partially|probably|lean(s|ing)?( to(ward)?)?', 'eher|teilweise|wahrscheinlich(?= (ja|nein|nicht))|vermutlich', 'plutot|probablement|partiellement', 'algo|mas bien|parcialmente|probablemente( que)?']
   1: ['(only )?slightly|(only )?a (little|bit)( bit)?|mildly', 'etwas|ein wenig|ein bisschen|leicht(?= \w)', 'un peu|legerement', 'un poco|ligeramente']
   -1: ['not (very|too|so|that|really|particularly|much)|hardly|barely', '(?<!zu )(eher )?wenig(er)?(?= \w)|nicht (sehr|so|besonders)|kaum', '(?<!trop )peu|pas (tres|vraiment|tellement|trop)', '(?<!demasiado )poco|no muy']
   -6: ['nada']
@@ -72,6 +74,7 @@ opposites:
   - [better|improved?|gotten better, worse(ned)?|gotten worse]
   - ['(in )?favou?r(able)?|support(ive)?|for|approve', 'opposed?|against']
   - [positive, negative]
+  - [help(ed|s)?, hurts?|harm(ed|s)?]
   - [easy|easier, difficult|hard(er)?]
   - [high(er)?, low(er)?]
   - [more( \w+)?, (less|fewer)( \w+)?]
@@ -106,16 +109,17 @@ opposites:
 
 # The middle of any two sides.
 middles:
-  - (i )?neither .+ nor .+|neutral\b.*|(\w+ )?(about |roughly )?(the )?same( as .*| amount)?|(about|just) right|(about )?the right amount|(make |made )?(no|not much( of a)?) (real )?(change|difference|effect|impact)|unchanged|mixed( feelings)?
-  - (about )?equally .+ and .+|an? equal mix.*|in (the middle|between)|(stay|remain|keep|kept)\w* .*(as (it is|they are|now)|same)
-  - weder .+ noch .+|teils ?[/,-]? ?teils|teils .+ teils .+|(etwa |ungefahr )?gleich( geblieben| bleiben)?|unverandert|(genau|gerade) richtig
+  - (i )?neither .+ n?or .+|neutral\b.*|(\S+ ){0,4}same( \S+){0,4}|(\S+ ){0,2}(about|just) (the )?right( \S+){0,2}|(\S+ ){0,2}the right (amount|number|balance|level|pace|size)\b.*|unchanged|mixed( feelings)?|on the fence
+  - (\S+ ){0,3}(no|not|\w+n't)( \S+){0,4} (changed?|difference|effect|impact)( \S+){0,2}|not changed? much|(about |just )?(as|what) (i )?expected
+  - (about )?equally .+ and .+|an? equal mix.*|in (the middle|between)|(\S+ ){0,4}(as (it is|they are|now)|at (its|their|the) (present|current) \w+)( now| today)?
+  - weder .+ noch .+|teils ?[/,-]? ?teils|teils .+ teils .+|(etwa |ungefahr )?gleich( geblieben| bleiben)?|unverandert|(genau|gerade) richtig|angemessen
   - ni .+ ni .+|neutre|(a peu pres )?(pareil|identique|inchangee?)|(juste )?ce qu'il faut|mitigee?
   - (mas o menos )?igual|indifferente?|indiferente|sin cambios|lo justo
 # The middle of two sides that are known to be opposites.
 middles_of_opposites:
   - neither|average|(only )?fair|ok(ay)?|acceptable|adequate|moderate|medium|middle of the road|maybe|possibly|perhaps|might or might not|so-so|undecided|uncertain|about average
   - weder[ /-]*noch|mittel(massig)?|durchschnittlich|vielleicht|unentschieden|unentschlossen|es geht
-  - moyen(ne)?|passable|correcte?|peut-etre|indecise?
+  - moyen(ne)?s?|passables?|correcte?s?|peut-etre|indecise?
   - regular|normal|medi[oa]|quizas?|tal vez|mas o menos|indecis[oa]
 
 # Scales whose steps are different words. A question may use any of a scale's steps, but each only once.
@@ -140,35 +144,48 @@ scales:
     - (almost|nearly) (daily|every day)|most days|fast taglich|presque tous les jours|casi (a diario|todos los dias)
     - (4|5|four|five) ?(-|to|or) ?\w+ (times|days) (a|per) week
     - (several|a few|multiple|(2|3|two|three) ?(-|to|or) ?\w+) (times|days) (a|per) week|(twice|more than once) a week|mehrmals (pro|die|in der) woche|mehrmals wochentlich|(plusieurs|quelques) fois par semaine|varias veces (a la|por) semana
-    - (about )?weekly|every week|(about |at least )?once (or twice )?(a|per) week|wochentlich|(etwa |mindestens )?einmal (pro|die|in der) woche|(environ |au moins )?une fois par semaine|(chaque|toutes les) semaines?|semanalmente|cada semana|(al menos )?una vez (a la|por) semana
+    - (about )?weekly|every week|(about |at least )?once (or twice )?(a|per) week|wochentlich|(etwa |mindestens )?ein(mal|- (bis|oder) zweimal) (pro|die|in der) woche|(environ |au moins )?une ((a|ou) deux )?fois par semaine|(chaque|toutes les) semaines?|semanalmente|cada semana|(al menos )?una vez (a la|por) semana
     - (several|a few|(2|two) ?(-|to|or) ?\w+) times (a|per) month|fortnightly|every (two|2|other|few) weeks?|mehrmals (im|pro) monat|(plusieurs|quelques) fois par mois|varias veces al mes
-    - (about )?monthly|every month|(about |at least )?once (or twice )?(a|per) month|monatlich|(etwa |mindestens )?einmal (im|pro) monat|(environ |au moins )?une fois par mois|(chaque|tous les) mois|mensualmente|cada mes|(al menos )?una vez al mes
+    - (about )?monthly|every month|(about |at least )?once (or twice )?(a|per) month|monatlich|(etwa |mindestens )?ein(mal|- (bis|oder) zweimal) (im|pro) monat|(environ |au moins )?une ((a|ou) deux )?fois par mois|(chaque|tous les) mois|mensualmente|cada mes|(al menos )?una vez al mes
     - (several|a few) times (a|per) year|every few months|quarterly|mehrmals (im|pro) jahr|(plusieurs|quelques) fois par an|varias veces al ano
     - yearly|annually|(about )?once (or twice )?(a|per) year|jahrlich|einmal (im|pro) jahr|une fois par an|una vez al ano
     - less (often|frequently).*|less than (once|monthly|weekly).*|rarely|seldom|hardly ever|selten(er.*)?|moins (souvent|d'une fois.*)|(plus )?rarement|(con )?menos (frecuencia|a menudo|de una vez.*)|rara vez|casi nunca
     - never|not at all|nie(mals)?|jamais|nunca
   quality:
     - outstanding|exceptional
-    - excellente?|ausgezeichnet|hervorragend|exzellent|excelente
+    - brilliant|superb|fantastic|excellente?|ausgezeichnet|hervorragend|exzellent|excelente
     - very good|great|sehr gut|tres (bon(ne)?|bien)|muy (buen[oa]|bien)
     - good|gut|bon(ne)?|bien|buen[oa]
     - above average|(fairly|quite) good|eher gut|assez (bon(ne)?|bien)
-    - (only )?fair|average|ok(ay)?|satisfactory|acceptable|adequate|neutral|befriedigend|zufriedenstellend|mittel(massig)?|durchschnittlich|moyen(ne)?|passable|correcte?|regular|aceptable
+    - (only )?fair|average|ok(ay)?|so-so|satisfactory|acceptable|adequate|neutral|befriedigend|zufriedenstellend|mittel(massig)?|durchschnittlich|moyen(ne)?|passable|correcte?|regular|aceptable
     - below average|not (so|very) good|mediocre|ausreichend|weniger gut
     - poor|bad|unsatisfactory|schlecht|mangelhaft|mauvaise?|insuffisante?|mal[oa]?|deficiente
     - very (poor|bad)|sehr schlecht|ungenugend|tres mauvaise?|muy mal[oa]?
     - terrible|awful|dreadful|miserabel|pesim[oa]
   amount:
     - all|completely|fully|vollig|vollstandig|completement|totalmente|todo
-    - a great deal( of \w+)?|very much|to a (very )?great extent|sehr (viel|stark)|enormement|muchisim[oa]
-    - a lot( of \w+)?|much|most|to a large extent|viel|stark|beaucoup|much[oa]( \w+)?
+    - a great deal( of \w+)?|very much|to a (very )?great extent|sehr (viel|stark|gross\w*)( \w+)?|enormement|muchisim[oa]
+    - a lot( of \w+)?|much|most|to a large extent|(viel|stark|gross\w*)( \w+)?|beaucoup|much[oa]( \w+)?
     - quite a (lot|bit)( of \w+)?|a (fair|good) (amount|deal|bit)( of \w+)?|ziemlich( viel| stark)?|assez|bastante( \w+)?
-    - a moderate amount( of \w+)?|moderately|to a moderate extent|(mittel)?massig|moyennement|moderement|regular
+    - a moderate amount( of \w+)?|moderately|to a moderate extent|(mittel)?massig|mittel|moyennement|moderement|regular
     - some(what)?|some (trust|confidence|influence|interest)|to some extent|etwas|algo( de \w+)?|algun[oa]
     - (only |just )?a (little|few)( bit| trust| confidence| influence| interest)?|slightly|to a small extent|ein (wenig|bisschen)|un peu|un poco
-    - little|not (too |very |that )?much( \w+)?|not really|wenig|peu|pas (beaucoup|vraiment|tellement)|poc[oa]( \w+)?
+    - little|not (too |very |that )?much( \w+)?|not really|(wenig|gering\w*)( \w+)?|peu|pas (beaucoup|vraiment|tellement)|poc[oa]( \w+)?
     - very little( \w+)?|hardly (any|at all)( \w+)?|almost none|sehr wenig|kaum|tres peu|muy poc[oa]
-    - (none|nothing)( at all)?|not at all|no \w+ at all|no (trust|confidence|influence|interest)|(gar |uberhaupt )?(nichts?|keine?[ns]?)|(pas|rien) du tout|rien|aucune?|nada|ningun[oa]( \w+)?
+    - (none|nothing)( at all)?|not at all|no \w+ at all|no (trust|confidence|influence|interest)|(gar |uberhaupt )?(nichts?|keine?[ns]?( vertrauen| interesse| einfluss| bedeutung)?)|(pas|rien) du tout|rien|aucune?|nada|ningun[oa]( \w+)?
+  liking:
+    - loved?( it)?
+    - liked?( it)?
+    - (it (was|is) )?(ok(ay)?|all ?right)|neutral|indifferent
+    - disliked?( it)?|(didn'?t|don'?t) like( it)?
+    - hated?( it)?
+  importance:
+    - (extremely|absolutely) (important|essential)|of (the )?utmost importance|extremadamente importante
+    - very important|of great importance|(muy|tres) importante?|sehr wichtig
+    - importante?|wichtig
+    - (moderately|somewhat|fairly) important|of (some|average|moderate) importance|(moderadamente|algo) importante|assez importante?
+    - slightly important|of little importance|(poco|peu) importante?|de (poca importancia|peu d'importance)|weniger wichtig
+    - unimportant|not (at all )?important( at all)?|of no importance|sin importancia|sans importance|ohne bedeutung
   priority:
     - essential|critical|(a )?top priority
     - very high( priority)?|very important
@@ -217,7 +234,7 @@ write_ins: ['.* (text|texte|texto)|.*\b(please (specify|describe|explain|state)|
 
 weights:
   - (\S+ ){0,3}\w*(weights?|wgh?t|wgts|gewicht(ung)?(sfaktor)?|poids|ponder\w*)\w*( \S+){0,3}|(\S+ ){0,2}(\w*wt|peso|pond|fexp|gew)(\d*|ss\w*)( \S+){0,2}|w
-  - (\S+ ){0,3}(weighting|(expansion|raking|grossing) factor|(sampl\w+|survey|design|final|post-?strat\w*|population) weight)\b.*
+  - .*\((sampl\w+ |survey )?weight\)|(\S+ ){0,3}(weighting|(expansion|raking|grossing) factor|(sampl\w+|survey|design|final|post-?strat\w*|population) weight)\b.*
   - (\S+ ){0,2}(\w*gewichtung\w*|hochrechnung\w*|\w*faktor|ponderation|redressement|ponderacion|ponderador|factor de (expansion|elevacion))\b.*
 not_weights: ['.*\b(body|birth|kg|kilo\w*|lbs?|pounds|loss|gain|your|(over|under)weight|korper\w*|ubergewicht|votre|corporel|corporal)\b.*']
 
@@ -231,10 +248,10 @@ technical:
   - (\S+ )?(start|end|recorded|submit|submission|completion|interview|creation|last modified) ?(date|time)( \S+)?|date( (created|modified|started|submitted|last action|of (the )?interview))?|date ?stamp|time ?stamp|(start|end)
   - (\S+ ){0,2}(duration|device|browser|operating system|user ?agent|resolution)( (type|used|in seconds|\(.*\)))?( w?\d+)?|(form|lang|language|mode) w?\d+|(\S+ ){0,2}(form|ballot|split|random\w*|treatment) (assignment|version|group|condition)
   - (\S+ ){0,2}(user|start|survey|interview|questionnaire) ?(language|mode|length|year|wave|month|day)|(language|mode|length|year|month|day|time) of (the )?(interview|survey|questionnaire|data collection)|(interviewer|enumerator|supervisor)('s)?( \S+){0,2}
-  - collector( id)?|custom data ?\d*|external ?(data )?reference|distribution ?channel|response ?(set|type)|last ?page|referr(er|al).*|q (recaptcha|relevantid|ballotbox|url|total|terminate)\w*.*|.*\b(first click|last click|page submit|click count)|.* do( \w+)?|.*display order.*|(total|group|question) time\b.*|(informed )?consent|attention check.*
-  - datum( \S+){0,2}|zeitstempel|letzte seite|start-?sprache|zufalls\w+|(interview|befragungs)(dauer|datum|modus|sprache)|dauer|welle|(erhebungs|befragungs)\w+|(end)?gerat\w*|fragebogen\w*|gesamtzeit|zugangsschlussel
-  - horodat(eur|age)|date (de|d')( ?\S+){1,4}|derniere page|langue de (depart|l'\w+)|tete de serie|duree( de l'\w+)?|vague|enqueteur|appareil( utilise)?|mode de (collecte|passation)
-  - marca (temporal|de tiempo)|fecha( \S+){0,4}|ultima pagina|(lenguaje|idioma) (inicial|de la \w+)|semilla|duracion( de la \w+)?|(o|ole)a?da|ola|(entrevistador|encuestador)a?|dispositivo( \w+)?
+  - collector( id)?|custom (data ?)?\d*|(\S+ )?flag\b.*|.*\b(back-?check\w*|interviewer|enumerator)\b.*|external ?(data )?reference|distribution ?channel|response ?(set|type)|last ?page|referr(er|al).*|q (recaptcha|relevantid|ballotbox|url|total|terminate)\w*.*|.*\b(first click|last click|page submit|click count)|.* do( \w+)?|.*display order.*|(total|group|question) time\b.*|(informed )?consent|attention check.*
+  - datum( \S+){0,2}|zeitstempel|letzte seite|start-?sprache|zufalls\w+|(interview|befragungs)(dauer|datum|modus|sprache)|dauer|welle|(erhebungs|befragungs)\w+|(end)?gerat\w*|fragebogen\w*|(gesamt|gruppen|fragen)zeit\b.*|zugangsschlussel
+  - horodat(eur|age)|date (de|d')( ?\S+){1,4}|derniere page|temps (total|du groupe|de la question).*|langue de (depart|l'\w+)|tete de serie|duree( de l'\w+)?|vague|enqueteur|appareil( utilise)?|mode de (collecte|passation)
+  - marca (temporal|de tiempo)|fecha( \S+){0,4}|ultima pagina|(lenguaje|idioma) (inicial|de la \w+)|semilla|tiempo (total|del grupo|de la pregunta).*|duracion( de la \w+)?|(o|ole)a?da|ola|(entrevistador|encuestador)a?|dispositivo( \w+)?
 
 personal:
   - (recipient ?|respondent('s)? |(what is )?your )?((first|last|full|family|given|user) ?)?name|surname|.*\be-?mail( address)?|\w*email\w*|ip ?(addr(ess)?)?|(location ?)?(latitude|longitude)|(what is )?(your )?((tele|mobile |cell )?phone( number)?|(home |street |postal )?address|zip( ?code)?|post(al )? ?code|(date|year) of birth|birth ?(date|day|year)|dob)
@@ -275,11 +292,15 @@ groups:
   CITIZENSHIP: ['citizen(ship)?|nationality|staatsangehorigkeit|nationalite|nacionalidad']
 frames:
   - ([a-z]{1,2}\d* |pp)?((resp(ondent)?('?s)?|dem(o|og)?|profile|your|current|highest|annual|monthly|net|total|household|family|census|home|level of|years of|hochster|votre|su|tu|(niveau|tranche|classe|groupe|nivel|grupo|rango|tramo) d[e']) ?){0,4}{noun}(s)?( ?(group|gruppe|klasse|cat(egory|egories)?|grp|band|range|bracket|level|attainment|status|recoded?|final|w?\d+|in years|in jahren)){0,3}( (of|des|der|du|de|del|de la|de l')( the)? ?(resp\w+|residence|befragte\w*|personne \w+|enquete\w*|repondant\w*|foyer|entrevistad\w+|encuestad\w+|persona \w+))?(, [^?]*| \([^?]*\))?
-  - (what is|what's|(please )?(select|indicate|state|specify|enter|choose|tell us)|.*\bbest describes?|how (do|would) you describe) your (current |present |highest |level of )*{noun}( group| range| bracket| band| level| category)?( in years| \(.*\))?
+  - (what is|what's|(please )?(select|indicate|state|specify|enter|choose|tell us)|.*\b(describes?|includes|contains|matches|represents|reflects)) your (current |present |highest |level of ){0,3}{noun}( group| range| bracket| band| level| category| status)?( (in|over|during|at|as of|last|before) .*| \(.*\))?
+  - '{noun} (at|where|when|in which) (?!.*\b(should|ought|too|most|best)\b)[^?]*'
   - (what|which|in which|to which|with which|which of (these|the following)) {noun}( group| range| bracket| band| categor\w+)?s? (are you( in)?|do you (most )?(belong|fall|identify)\b.*)
   - (was ist|wie ist|wie hoch ist|bitte (nennen|geben) sie) (ihr|dein)e?n? (\w+ )?{noun}( an)?|(zu )?welche[mnrs]? {noun}(s?gruppe)? (haben|hast|gehoren|gehorst|sind|fuhlen|ordnen) (sie|du)\b.*
   - (quel(le)? est|indiquez) (votre|ton|ta) ((niveau|tranche) d[e'] ?)?{noun}( actuel(le)?)?|(a|dans) quelle tranche d'{noun} .*
   - (cual es|indique|indica) (su|tu) ((nivel|grupo|rango) de )?{noun}( actual)?|con que {noun} (se|te) identifica\w*
+# A question that holds one of `self` asks about the person, and one with any of `choosing` about someone else.
+self: ['yourself|you (are|identify)|are you|i (am|identify)|sind sie|sie sind|ich bin|vous etes|etes-vous|usted es|es usted']
+choosing: ['prefer|rather|should|better|likely|lieber|sollte|prefer\w+|prefiere']
 # Answers that make a column a group, whatever it is called, and those that make it a question.
 genders: ['(fe)?male|(wo)?man|mannlich|weiblich|mann|frau|(une? )?(homme|femme)|masculin[o]?|feminin|femenino|hombre|mujer']
 opinions: ['.*\b(\w*agree|\w*important\w*|\w*satisf\w+|good|bad|better|worse|too (much|little)|trust|confidence|a lot|not at all|stimme|\w*wichtig|\w*zufrieden|gut|schlecht|d''accord|\w*acuerdo)\b.*']

@@ -56,10 +56,11 @@ def ordered_answers(values: Values, declared: Collection[str], words: Words) -> 
     is_coded = all(isinstance(code_key(code), float) for code in answers.options)
     options = _with_unchosen_points(answers.options) if is_coded else answers.options
     labels = list(dict.fromkeys(options.values()))
-    if order := scale_order(labels, words):
+    order = None
+    if len(labels) > 1 and (order := scale_order(labels, words)):
         answers.order = "words"
-        if is_coded and order.index(labels[0]) > order.index(labels[1 if len(labels) == 3 else -1 - len(labels) % 2]):
-            order.reverse()  # to run the way the file does
+        if is_coded and order.index(labels[0]) * 2 >= len(labels):
+            order.reverse()  # to start at the end at which the file does
     elif is_coded and (order := _in_order_of_codes(options, words)):
         answers.order = "codes"
     answers.options = dict(sorted(options.items(), key=lambda option: (order or labels).index(option[1])))
@@ -83,36 +84,29 @@ def _next_to(options: Values, values: Values, declared: Collection[str], words: 
 
 def _codes_apart(values: Values, words: Words) -> set[str]:
     """Such as 8, 99 and -1 beside a scale from 1 to 5. Beside one from 0 to 10, 8 is a point."""
-    numbers = {key: code for code in values if isinstance(key := code_key(code), float) and key.is_integer()}
-    if len(numbers) < len(values) or len(values) < 3:
+    codes = {key: code for code in values if isinstance(key := code_key(code), float) and key.is_integer()}
+    labelled = {key for key, code in codes.items() if values[code] != code}
+    if len(codes) < max(len(values), 3) or (labelled == codes.keys() and scale_order([*values.values()], words)):
         return set()
-    is_labelled = any(code != label for code, label in values.items())
-    if is_labelled and all(code != label for code, label in values.items()) and scale_order([*values.values()], words):
-        return set()
-    keys = sorted(numbers)
-    high: list[float] = []
+    high = _above_the_scale(sorted(codes), labelled)
+    rest = codes.keys() - high
+    # Codes below zero are points only on a scale that is centred on it.
+    top = max(rest)
+    is_centred = -top in rest and (0 in rest or top > 1)
+    low = {key for key in rest if key < (-top if is_centred else 0)}
+    apart = high | (low if len(rest - low) > 1 else set())
+    return {codes[key] for key in apart if not _is_an_answer(values[codes[key]], words)}
+
+
+def _above_the_scale(keys: list[float], labelled: set[float]) -> set[float]:
     for at in range(2, len(keys)):
-        body = [key for key in keys[:at] if key >= 0]
+        ends_a_run = all(high - low == 1 for low, high in pairwise(keys[:at]) if low >= 0)
+        # Without a label, a 7 after 1 to 5 is more likely the end of a scale on which nobody chose 6.
+        is_gap = ends_a_run and keys[at] - keys[at - 1] > (1 if keys[at] in labelled else 2)
         is_far = keys[at] > 2 * keys[at - 1] + 10
-        ends_a_run = keys[at] - keys[at - 1] > 1 and all(b - a == 1 for a, b in pairwise(body))
-        # Without labels, a lone 7 after 1 to 5 is more likely the end of a scale on which nobody chose 6.
-        is_gap = is_far or (
-            ends_a_run and (values[numbers[keys[at]]] != numbers[keys[at]] or keys[at] - keys[at - 1] > 2)
-        )
-        if is_gap and all(_NO_ANSWER_CODE.fullmatch(f"{key:.0f}") for key in keys[at:]):
-            high = keys[at:]
-            break
-    rest = [key for key in keys if key not in high]
-    # A scale may run from -2 to 2.
-    low = [
-        key
-        for key in rest
-        if key < 0 and -key not in rest or key == -1 and (0 not in rest or -2 not in rest and 2 in rest)
-    ]
-    if len(rest) - len(low) < 2:
-        low = []
-    candidates = (numbers[key] for key in (*low, *high))
-    return {code for code in candidates if not _is_an_answer(values[code], words)}
+        if (is_gap or is_far) and all(_NO_ANSWER_CODE.fullmatch(f"{key:.0f}") for key in keys[at:]):
+            return set(keys[at:])
+    return set()
 
 
 def _is_an_answer(label: str, words: Words) -> bool:

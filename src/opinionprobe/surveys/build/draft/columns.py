@@ -125,9 +125,8 @@ def _wording(name: str, label: str | None, words: Words) -> str:
     # "Age category" begins with the name age too, so a name that is a word needs a mark after it.
     stem = re.escape(re.sub(r"_W\d+$", "", name))
     mark = r"\s*[.:)|-]?\s+" if re.search(r"[\d_]", name) else r"\.\s+|:\s+(?=.*\?)"
-    if label and (prefix := re.match(rf"\[?(?:{re.escape(name)}|{stem})\]?(?:{mark})(?=\S)", text, re.IGNORECASE)):
-        text = text[prefix.end() :]
-    elif prefix := _NUMBERING.match(text):
+    own_name = re.compile(rf"\[?(?:{re.escape(name)}|{stem})\]?(?:{mark})(?=\S)", re.IGNORECASE)
+    if prefix := own_name.match(text) or _NUMBERING.match(text):
         text = text[prefix.end() :]
     parts = [part for part in text.split(ITEM_JOINT) if not words.has("choice_suffixes", part)]
     # In its SPSS files, Qualtrics puts a space where its other files have the second dash.

@@ -87,9 +87,7 @@ class Draft:
             *(line(0, key, value) for key, value in settings.items() if value),
             *_rows(rules),
             *([line(0, "id", identifier.name)] if identifier else []),
-            line(
-                0, "weight", *((weights[0].name, "from its name or label") if weights else ("none", "found no weight"))
-            ),
+            line(0, "weight", *((weights[0].name, "looks like a weight") if weights else ("none", "found no weight"))),
             f"minimum_group_size: {DEFAULT_MINIMUM_GROUP_SIZE}",
             *self._sections(columns, taken, {column.name for column in weights}),
         ]
@@ -122,6 +120,8 @@ class Draft:
                 pass
             elif attribute := roles.group_name(column, words):
                 groups += (lines := list(self._group(column, attribute)))
+            elif roles.is_passed_in(column):
+                pass
             elif found := tick_all.in_one_cell(column, words, self._language["other"]):
                 questions += (lines := list(self._tick_all(found, number)))
             else:
@@ -279,12 +279,10 @@ def _age_bands(column: Column, words: Words) -> list[str]:
     """Empty unless the column holds years of age."""
     texts, labels = list(column.counts), column.labels
     ages, _ = parse_numbers(texts)
-    no_answer = [
-        text in column.declared_missing
-        or any(is_no(labels.get(text, text)) for is_no in (words.is_refusal, words.is_not_asked))
-        for text in texts
-    ]
-    real = (ages >= 0) & (ages <= _OLDEST_AGE) & ~np.array(no_answer, bool)
+    answers = split_answers({text: labels.get(text, text) for text in texts}, column.declared_missing, words)
+    # A bare 99 may be an age, and `build` points it out.
+    bare = {text for text in answers.by_code_alone if text not in labels and text not in column.declared_missing}
+    real = (ages >= 0) & (ages <= _OLDEST_AGE) & np.isin(texts, [*answers.options, *bare])
     if real.sum() < 12 or ages[real].max() < 18:
         return []
     edges = [min(int(ages[real].min()), _AGE_BANDS[0]), *(edge for edge in _AGE_BANDS[1:] if edge <= ages[real].max())]

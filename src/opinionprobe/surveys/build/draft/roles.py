@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
 from opinionprobe.surveys.build.coding import code_key
 from opinionprobe.surveys.build.draft.columns import Column
 from opinionprobe.surveys.build.rows import RowRule
-from opinionprobe.surveys.build.words import Words, is_any
+from opinionprobe.surveys.build.words import Words, finder, fold, is_any
 from opinionprobe.tables.numbers import parse_numbers
 
 _PANEL_PROFILE = re.compile(r"F_[A-Z]{3}\w*")  # as Pew's panel names what it knows of its members
@@ -37,18 +38,21 @@ def find_id(columns: Sequence[Column], words: Words) -> Column | None:
 
 
 def find_weights(columns: Sequence[Column], words: Words) -> list[Column]:
-    """The likeliest first: one that everybody has."""
+    """The likeliest first: one that everybody has. Where no name or label tells, fractions that average 1 do."""
     has_height = any(re.search("(?i)height|größe$|^taille$|altura|estatura", column.name) for column in columns)
-    weights = []
+    named, unnamed = [], []
     for column in columns:
-        if words.is_weight(column.name, column.text) and column.counts and len(column.labels) < 2:
-            numbers = np.array([parse_numbers(list(column.counts), mark)[0] for mark in ".,"])
-            is_numeric = np.isfinite(numbers).any(axis=0).mean() > 0.5
-            if is_numeric and not (has_height and 30 < np.nanmedian(numbers) < 300):
-                weights.append(column)
-    return sorted(
-        weights, key=lambda column: (column.has_blanks, "final" not in f"{column.name} {column.text}".lower())
-    )
+        is_named = words.is_weight(column.name, column.text)
+        has_fractions = sum(bool(re.fullmatch(r"\d?[.,]\d{3,}", text)) for text in islice(column.counts, 20)) > 5
+        if not column.counts or len(column.labels) > 1 or not (is_named or has_fractions):
+            continue
+        numbers = np.fmin(*(parse_numbers(list(column.counts), mark)[0] for mark in ".,"))
+        mean = np.average(numbers, weights=list(column.counts.values()))
+        if is_named and np.isfinite(numbers).mean() > 0.5 and not (has_height and 30 < np.nanmedian(numbers) < 300):
+            named.append(column)
+        elif abs(mean - 1) < 0.02 and numbers.min() >= 0 and not is_bookkeeping(column, words):
+            unnamed.append(column)
+    return sorted(named or unnamed, key=lambda column: (column.has_blanks, "final" not in fold(column.text)))
 
 
 def group_name(column: Column, words: Words) -> str | None:
@@ -56,25 +60,25 @@ def group_name(column: Column, words: Words) -> str | None:
     if _holds_opinions(column, words):
         return None
     # Where a label asks something, a name such as `party` does not make it a question about oneself.
-    for text in (column.text, *_names(column)[: 0 if "?" in column.text and not _is_own_word(column) else 2]):
+    for text in (column.text, *_names(column)[: 0 if "?" in column.text and not column.name.isalpha() else 2]):
         for name, (nouns, *questions) in words["groups"].items():
             framed = (frame.replace("{noun}", f"(?:{nouns})") for frame in words["frames"])
             if is_any([*framed, *questions], text):
                 return name
     if _PANEL_PROFILE.fullmatch(column.name):
         return column.name.removeprefix("F_")
-    answers = list(column.labels.values() or column.counts)
-    if (
-        len(answers) < 8
-        and sum(words.has("genders", answer) for answer in answers) > 1
-        and len(column.text.split()) < 5
-    ):
-        return "GENDER"
+    answers, text = list(column.labels.values() or column.counts), fold(column.text)
+    is_about_oneself = len(text.split()) < 5 or finder(words["self"]).search(text)
+    if len(answers) < 30 and is_about_oneself and not finder(words["choosing"]).search(text):
+        return "GENDER" if sum(words.has("genders", answer) for answer in answers) > 1 else None
     return None
 
 
-def _is_own_word(column: Column) -> bool:
-    return column.name.isalpha()
+def is_passed_in(column: Column) -> bool:
+    """Under a header of several rows every question has a text, and data that a link or list passed in has none."""
+    label = column.table.labels.get(column.name)
+    is_bare = label is None or (label == column.name and not re.search(r"[\s?]", label))
+    return column.table.header_rows > 1 and bool(column.table.labels) and is_bare
 
 
 def _holds_opinions(column: Column, words: Words) -> bool:

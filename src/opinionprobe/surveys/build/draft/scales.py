@@ -8,12 +8,13 @@ from typing import NamedTuple
 from opinionprobe.surveys.build.words import Words, finder, fold, is_any
 
 _PLAIN_STRENGTH = 3.0
+_UTMOST = 7.0
 _NUMBER = re.compile(r"\d+(?:[., ]\d{3})*(?:[.,]\d+)?")
 _POINT = re.compile(r"([-+]?\d+)(?: ?[-=:.()] ?\D*| \D+)?|\D+\(([-+]?\d+)\)")
 
 
 class _Graded(NamedTuple):
-    """ "Not very safe" is the word "safe" with a strength below zero."""
+    """The answer "Not very safe" is the word "safe" with a strength below zero."""
 
     word: str
     strength: float
@@ -84,13 +85,14 @@ def _by_degree(answers: Sequence[str], words: Words) -> list[float] | None:
     sure_middle = len(sides) < len(bare)
     sides = {text: graded for text, graded in sides.items() if not words.has("middles_of_opposites", text)}
     has_middle = len(sides) < len(bare)
-    # "Not at all" may stand without the word that the other answers have.
-    named = sorted({graded.word for graded in sides.values() if graded.word or graded.strength > 0}) or [""]
+    # "Not at all" and "essential" may stand without the word that the other answers have.
+    named = sorted({graded.word for graded in sides.values() if graded.word or 0 < graded.strength < _UTMOST}) or [""]
     strengths = {word: {graded.strength for graded in sides.values() if graded.word == word} for word in named}
     if len(named) == 1:
         against = None
-        signs = [math.copysign(1, graded.strength) for graded in sides.values()]
-        if has_middle and sum(signs):  # beside "slightly" and "not at all", a middle has no sure place
+        if has_middle and sum(graded.strength > 0 for graded in sides.values()) * 2 != len(
+            sides
+        ):  # beside "slightly" and "not at all", a middle has no sure place
             return None
     elif len(named) == 2:
         against = next((word for other, word in (named, named[::-1]) if _is_opposite(other, word, words)), None)

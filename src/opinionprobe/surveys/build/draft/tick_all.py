@@ -1,11 +1,10 @@
 """Finding tick-all questions, whether one cell lists all that a person ticked or each box has a column."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from opinionprobe.surveys.build.draft.answers import split_answers
 from opinionprobe.surveys.build.draft.columns import Column, Values, is_private, write_ins
@@ -16,7 +15,7 @@ _MOST_ITEMS = 60
 # Qualtrics joins with a bare comma, so there a comma with a space after it belongs to an item.
 _JOINTS = {";": ";", "|": r"\|", "\n": "\n", ",": ",(?! )", ", ": ","}
 _OUTSIDE_BRACKETS = r"(?![^()]*\))"
-_NUMBERED_NAME = re.compile(r"(.+?)(?:_+\w{1,3}|\[\w+\]|/.+|[a-z]|\.\d+)(_TEXT)?(?:_W\d+)?")
+_NUMBERED_NAME = re.compile(r"(\S+?)(?:_+[^\W_]{1,3}|\[\w+\]|/.+|(?<=\d)[a-zA-Z]|\.\d+)(?:_TEXT|_W\d+)?")
 
 
 @dataclass
@@ -69,14 +68,14 @@ def in_one_cell(column: Column, words: Words, other: str) -> TickAll | None:
         ticks = {tuple(item for item in items if item not in written_in) for items in lists.values()} - {()}
         if not any(map(is_private, offered)) and _are_lists(ticks, _has_hint(column.text, words)):
             answers = split_answers(dict(zip(offered, offered, strict=True)), (), words)
-            items = {item: item for item in offered if item in answers.options or item in answers.by_code_alone}
+            boxes = {item: item for item in offered if item in answers.options or item in answers.by_code_alone}
             return TickAll(
                 [column],
                 without_hint(column.text, words),
-                items,
+                boxes,
                 separator[0],
-                refusals={item: item for item in answers.refusals if item not in items},
-                not_asked=[item for item in answers.not_asked if item not in items],
+                refusals={item: item for item in answers.refusals if item not in boxes},
+                not_asked=[item for item in answers.not_asked if item not in boxes],
                 other=other if written_in else "",
             )
     return None
@@ -132,72 +131,70 @@ def _family(column: Column) -> object:
     """The boxes of one question stand side by side, and share a stem or the start of a name."""
     if column.item:
         return column.stem
-    numbered = _NUMBERED_NAME.fullmatch(column.name) if " " not in column.name.partition("/")[0] else None
-    return re.split(r"(?<=\?) ", column.text)[0] if "? " in column.text else numbered[1] if numbered else column
+    if question := re.match(r".*?\?(?=[ /])", column.text):
+        return question[0]
+    numbered = _NUMBERED_NAME.fullmatch(column.name)
+    return numbered[1] if numbered else column
 
 
 def _boxes(columns: list[Column], words: Words) -> TickAll | None:
     stem, items = _stem_and_items(columns)
     found = TickAll(columns, without_hint(stem, words), {})
-    only_ticks, says_yes = True, False
+    boxes = []
     for column, item in zip(columns, items, strict=True):
-        if column.name.endswith("_TEXT"):  # Qualtrics gives the box itself a column too
+        if column.name.endswith("_TEXT"):  # Qualtrics gives the box beside this text a column of its own
             continue
-        if column.counts and (words.has("write_ins", item) or (column.is_free_text and words.has("others", item))):
+        if words.has("write_ins", item) or (column.is_free_text and words.has("others", item)):
             found.other = found.items[column.name] = re.sub(r"\s*[(:].*", "", item) or item
-            continue
-        values = {
-            code: label for code, label in column.values(words)[0].items() if label == code or code in column.labels
-        }
-        if column.counts and not values:
+        elif _add_box(found, column, item, words):
+            boxes += [column] if column.counts else []
+        else:
             return None
-        is_refusal = words.is_refusal(item)
-        answers = split_answers(values, column.declared_missing, words)
-        marks = {code: label for code, label in values.items() if code in answers.options or fold(label) == fold(item)}
-        unticked = [code for code, label in marks.items() if words.has("unticked", label) and fold(label) != fold(item)]
-        ticked = [code for code in marks if code not in unticked]
-        if len(ticked) > 1:
-            return None
-        label = marks[ticked[0]] if ticked else ""
-        is_mark = words.has("ticked", label)
-        if label and not is_mark and (not item or fold(label) not in fold(item)):
-            if column.item:  # a matrix in which everyone gave this item one answer
-                return None
-            item = label
-        only_ticks &= not unticked
-        says_yes |= any(
-            fold(marks[code]) == fold(language["no"]) for code in unticked for language in words["languages"].values()
-        )
-        found.items[column.name] = item = item or column.name
-        found.ticked += [code for code in ticked if fold(code) != fold(item)]
-        found.unticked += unticked
-        found.not_asked += [code for code in answers.not_asked if code not in marks]
-        found.refusals |= {code: label for code, label in answers.refusals.items() if code not in marks}
-        found.refusals |= {item: item} if is_refusal else {}
     # Columns of yes and no are questions as they stand, unless people were told to tick.
-    is_ticked = (
-        only_ticks or _has_hint(stem, words) or (not says_yes and any(column.stem != column.name for column in columns))
-    )
-    is_distinct = len(set(found.items.values())) == len(found.items) and not set(found.ticked) & set(found.unticked)
-    answered = [
-        column for column in columns if column.counts and found.items.get(column.name, found.other) != found.other
-    ]
-    if not is_ticked or not is_distinct or len(answered) < 2:
-        return None
+    noes = {fold(language["no"]) for language in words["languages"].values()}
+    says_no = any(fold(box.labels.get(code, code)) in noes for box in boxes for code in found.unticked)
+    is_ticked = not found.unticked or _has_hint(stem, words) or (" " in stem and not says_no)
+    is_clear = len(set(found.items.values())) == len(found.items) and not set(found.ticked) & set(found.unticked)
     # A file that marks who was not asked, or labels its zeros, means a row without a tick as an answer.
-    marks_absence = found.not_asked or all(column.has_blanks or column.labels for column in answered)
+    marks_absence = found.not_asked or all(box.has_blanks or box.labels for box in boxes)
     found.no_tick_is_no = bool(found.unticked and marks_absence)
-    return found
+    return found if is_ticked and is_clear and len(boxes) > 1 else None
+
+
+def _add_box(found: TickAll, column: Column, item: str, words: Words) -> bool:
+    """Whether the column holds at most one kind of tick: a mark such as 1, or the item's own text."""
+    values = column.values(words)[0]
+    answers = split_answers(values, column.declared_missing, words)
+    marks = {code: label for code, label in values.items() if code in answers.options or fold(label) == fold(item)}
+    unticked = [code for code, label in marks.items() if words.has("unticked", label) and fold(label) != fold(item)]
+    ticks = {code: label for code, label in marks.items() if code not in unticked}
+    if len(ticks) > 1 or (column.counts and not values):
+        return False
+    for label in ticks.values():
+        if not words.has("ticked", label) and fold(label) not in fold(item):
+            if column.item:  # a matrix, in which everyone gave this item one answer
+                return False
+            item = label
+    found.items[column.name] = item = item or column.name
+    found.ticked += [code for code in ticks if fold(code) != fold(item)]
+    found.unticked += unticked
+    found.not_asked += [code for code in answers.not_asked if code not in marks]
+    found.refusals |= {code: label for code, label in answers.refusals.items() if code not in marks}
+    found.refusals |= {item: item} if words.is_refusal(item) else {}
+    return True
 
 
 def _stem_and_items(columns: Sequence[Column]) -> tuple[str, list[str]]:
     if all(column.item for column in columns):
         return columns[0].stem, [column.item for column in columns]
-    start = os.path.commonprefix([column.text for column in columns])
+    start = _common_start([column.text for column in columns])
     if all(column.text == column.name and " " not in column.name for column in columns):
         return start.rstrip("_[/."), [""] * len(columns)
     sentences = re.match(r".*[?.:)/]", start)
     stem = sentences[0] if sentences else start.rpartition(" ")[0]
-    return stem.rstrip("/") or os.path.commonprefix([column.name for column in columns]), [
-        column.text[len(stem) :].strip() for column in columns
-    ]
+    items = [column.text[len(stem) :].strip() for column in columns]
+    return stem.rstrip("/") or _common_start([column.name for column in columns]), items
+
+
+def _common_start(texts: Sequence[str]) -> str:
+    return "".join(same[0] for same in takewhile(lambda each: len(set(each)) == 1, zip(*texts, strict=False)))
