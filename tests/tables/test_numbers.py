@@ -59,3 +59,10 @@ def test_any_text_is_a_finite_number_a_blank_or_a_fault(texts):
 @given(st.floats(allow_nan=False, allow_infinity=False))
 def test_written_numbers_read_back(number):
     assert parse_numbers([number_text(number)])[0][0] == number
+
+
+def test_a_long_column_reads_as_its_cells_do():
+    texts = [*(repr(1 / n) for n in range(1, 1200)), "1e-3", "", "two", "12%"]
+    values, faults = parse_numbers(texts)
+    assert values[:1200].tolist() == [*(1 / n for n in range(1, 1200)), 0.001]
+    assert (values[-1], list(faults)) == (0.12, [1201])

@@ -46,12 +46,12 @@ def add_command(subparsers: Any) -> None:
 
 def _init(arguments: argparse.Namespace) -> None:
     from opinionprobe.storage import write_text
-    from opinionprobe.surveys.build.draft import GUESS, Draft
+    from opinionprobe.surveys.build.draft import GUESS, make_draft
 
     if arguments.out and arguments.out.exists():
         raise InputError(Problem(arguments.out, "already exists. Name a new file, or delete this one."))
-    options = {name: getattr(arguments, name) for name in ("sheet", "encoding", "header_rows", "words")}
-    draft = Draft(arguments.respondents, **options)
+    options = {name: getattr(arguments, name) for name in ("sheet", "encoding", "header_rows")}
+    draft = make_draft(arguments.respondents, own_words=arguments.words, **options)
     if arguments.out:
         write_text(arguments.out, draft.text)
         print(

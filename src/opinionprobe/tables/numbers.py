@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 _PLAIN = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
@@ -44,7 +46,13 @@ def parse_numbers(texts: Sequence[str], decimal_mark: str | None = None) -> tupl
     """
     mark = decimal_mark or _decimal_mark(texts)
     values, faults = np.full(len(texts), np.nan), {}
-    for index, text in enumerate(texts):
+    plain = np.zeros(len(texts), bool)
+    if mark == "." and len(texts) > 1000:  # a column of weights, which Arrow reads many times faster
+        cells = pa.array(texts, pa.string())
+        plain = pc.match_substring_regex(cells, r"^[0-9]{1,30}(\.[0-9]+)?$").to_numpy(zero_copy_only=False)
+        values[plain] = cells.filter(plain).cast(pa.float64())
+    for index in np.flatnonzero(~plain).tolist():
+        text = texts[index]
         value = read_number(text, mark or ".")
         if value is None:
             if text.strip():

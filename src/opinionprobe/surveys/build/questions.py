@@ -96,7 +96,7 @@ def _check_shared_codes(table: Table, column: str, asked: QuestionSpec, opinions
         label_agrees = code_key(label) != key and shared.find(label) is not None
         if shared.find(code) is None or label_agrees or code in table.missing_codes.get(column, ()):
             continue
-        if BUILT_IN.is_refusal(label) or BUILT_IN.is_not_asked(label):
+        if BUILT_IN.is_no_answer(label):
             continue
         message = f"the survey-wide code {code} is labelled {label!r} here"
         fix = "If it is an opinion, list the `options`. If not, give this question its own `refusals` and `not_asked`."

@@ -84,6 +84,9 @@ class Words:
         rest = (part for part, refuses in zip(parts, refusing, strict=True) if not refuses)
         return self.has("refusals", bare) or (any(refusing) and all(self.has("not_asked", part) for part in rest))
 
+    def is_no_answer(self, answer: str) -> bool:
+        return self.is_refusal(answer) or self.is_not_asked(answer)
+
     def is_weight(self, column: str, label: str) -> bool:
         """By its name and label alone."""
         return (

@@ -230,7 +230,7 @@ languages:
 plain_subheads: ['(open-ended )?response|(offene )?(antwort|beantwortung)|reponse( ouverte)?|respuesta( abierta)?']
 # What it adds to a question's text, and to that of its box for writing in.
 choice_suffixes: ['selected choice|ausgewahlte (auswahl|antwort|option)|choix selectionne|opcion seleccionada']
-write_ins: ['.* (text|texte|texto)|.*\b(please (specify|describe|explain|state)|bitte (angeben|nennen)|veuillez preciser|precisez|especifique|especificar)\b.*']
+write_ins: ['(.* - )?(text|texte|texto)|.*\b(please (specify|describe|explain|state)|bitte (angeben|nennen)|veuillez preciser|precisez|especifique|especificar)\b.*']
 
 weights:
   - (\S+ ){0,3}\w*(weights?|wgh?t|wgts|gewicht(ung)?(sfaktor)?|poids|ponder\w*)\w*( \S+){0,3}|(\S+ ){0,2}(\w*wt|peso|pond|fexp|gew)(\d*|ss\w*)( \S+){0,2}|w

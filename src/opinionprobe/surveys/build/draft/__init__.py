@@ -1,6 +1,6 @@
 """A first spec from a respondent file, with each guess marked."""
 
-from opinionprobe.surveys.build.draft.compose import Draft, draft_spec
+from opinionprobe.surveys.build.draft.compose import draft_spec, make_draft
 from opinionprobe.surveys.build.draft.yaml_lines import GUESS
 
-__all__ = ["GUESS", "Draft", "draft_spec"]
+__all__ = ["GUESS", "draft_spec", "make_draft"]

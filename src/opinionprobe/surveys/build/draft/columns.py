@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from opinionprobe.surveys.build.coding import code_key
+from opinionprobe.surveys.build.draft.scales import scale_order
 from opinionprobe.surveys.build.headers import ITEM_JOINT
 from opinionprobe.surveys.build.questions import code_order
 from opinionprobe.surveys.build.ticks import with_item
@@ -89,6 +90,9 @@ class Column:
             return {}, False
         values, people = self._spellings
         written_in = set() if self.labels else write_ins(people, words)
+        # In a small survey, several steps of a scale may each have been chosen once.
+        if written_in and scale_order([text for text in values if not words.is_no_answer(text)], words):
+            written_in = set()
         values = {code: label for code, label in values.items() if code not in written_in}
         if len(values) > _MOST_VALUES or any(len(code) > _LONGEST_ANSWER or is_private(code) for code in values):
             return {}, False
@@ -105,10 +109,7 @@ def write_ins(people: Counter[str], words: Words) -> set[str]:
     lone = {
         text
         for text, count in people.items()
-        if count == 1
-        and isinstance(code_key(text), str)
-        and not words.is_refusal(text)
-        and not words.is_not_asked(text)
+        if count == 1 and isinstance(code_key(text), str) and not words.is_no_answer(text)
     }
     return lone if len(lone) > 2 and people.total() >= _ENOUGH_PEOPLE else set(filter(is_private, lone))
 

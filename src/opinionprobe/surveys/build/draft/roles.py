@@ -32,9 +32,9 @@ def is_bookkeeping(column: Column, words: Words) -> bool:
     return is_box or (is_technical and not _holds_opinions(column, words))
 
 
-def find_id(columns: Sequence[Column], words: Words) -> Column | None:
+def find_id(columns: Sequence[Column], words: Words) -> str | None:
     named = (column for column in columns if words.has("ids", *_names(column)))
-    return next((column for column in named if len(column.counts) == len(column.table.rows)), None)
+    return next((column.name for column in named if len(column.counts) == len(column.table.rows)), None)
 
 
 def find_weights(columns: Sequence[Column], words: Words) -> list[Column]:
