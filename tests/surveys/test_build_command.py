@@ -1,4 +1,4 @@
-"""The walk-through in docs/surveys.md, on the real Canadian Election Study."""
+"""The `survey` commands, on the real Canadian Election Study."""
 
 import json
 from pathlib import Path

@@ -1,6 +1,8 @@
 """Files as survey platforms and archives export them come out right with no edit to the draft."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 import yaml
@@ -163,3 +165,24 @@ def test_a_spec_of_version_1_knows_a_matrix_by_its_stem(tmp_path):
 def test_fault_is_named(tmp_path, spec, message):
     with pytest.raises(InputError, match=message):
         build(tmp_path, 'n,q\n1,1\n2,"1,2"\n3,"1,20"\n', spec)
+
+
+def test_items_that_have_been_moved_away_from_their_stem(tmp_path):
+    rows = [
+        ["ID", "Age", "", "", "Rate these"],
+        ["", "Response", "Sugar", "Milk", "Tea"],
+        [1, 20, "Good", "Bad", "Bad"],
+    ]
+    write_rows(tmp_path / "a.csv", rows)
+    with pytest.raises(InputError, match=r"items 'Sugar', 'Milk' follow no stem.*`header_rows: 1`"):
+        init_and_build(tmp_path / "a.csv", tmp_path)
+
+
+def test_the_session_in_the_docs(survey_command, tmp_path):
+    root = Path(__file__).parents[2]
+    shutil.copytree(root / "examples", tmp_path / "examples")
+    session = (root / "docs/surveys.md").read_text(encoding="utf-8").split("```console\n")[1].split("```")[0]
+    for step in session.split("$ opinionprobe survey ")[1:]:
+        command, _, shown = step.partition("\n")
+        printed = survey_command(*command.split())
+        assert (printed.err + printed.out).strip() == shown.strip()

@@ -10,6 +10,7 @@ from pathlib import Path
 from opinionprobe.errors import InputError, Problem
 from opinionprobe.surveys.build.words import BUILT_IN, Words
 from opinionprobe.tables.header import Header, column_names, filled
+from opinionprobe.tables.matching import quote_some
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +81,7 @@ class HeaderReader:
         log.warning("%s", Problem(self.path, message, row))
 
     def _stems_and_items(self, stems: Row, items: Row) -> tuple[list[str], list[str]]:
+        self._check_order(stems, items)
         names, texts, stem = [], [], ""
         for own, item in zip(stems, items, strict=True):
             stem = own or stem
@@ -89,6 +91,22 @@ class HeaderReader:
             # A spec may know a question's first column by the stem alone, which is all that the first row shows.
             names.append(own if own in self.named else text)
         return names, texts
+
+    def _check_order(self, stems: Row, items: Row) -> None:
+        """A question without items has at most one more column, its box for writing in."""
+        strays: list[str] = []
+        takes_items = False
+        for stem, item in zip(stems, items, strict=True):
+            if stem:
+                strays, takes_items = [], bool(item) and not self.words.has("plain_subheads", item)
+            elif item and not takes_items and not item.isdigit():
+                strays.append(item)
+            if len(strays) > 1:
+                message = (
+                    f"the items {quote_some(strays)} follow no stem. Keep the columns in the order of the export. "
+                    "If the second row is no part of the header, use `--header-rows 1` or `header_rows: 1`."
+                )
+                raise InputError(Problem(self.path, message))
 
 
 def _without_stand_ins(row: Row) -> list[str]:

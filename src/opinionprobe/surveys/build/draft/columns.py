@@ -26,6 +26,8 @@ _TAG = re.compile(r"</?(?:b|i|u|p|br|em|div|span|strong|font)\b[^<>]*>", re.IGNO
 _NUMBERING = re.compile(
     r"(?:[A-Za-z]{0,3}\d{1,3}(?:[A-Za-z_.]{1,4}\d{0,3}){0,2}(?:\[\w+\])?[.:)]|Q\d+\w*(?: -)?)\s+(?=\S)"
 )
+_JOINT = re.compile(" [-–—] ")
+_WIDE_BRACKETS = str.maketrans("（）［］", "()[]")
 _BRACKETED_ITEM = re.compile(r"(.*\S)\s*\[([^\[\]]+)\]")
 _CONTACT = re.compile(r"\S@\S+\.\w|\d+\.\d+\.\d+\.\d+|https?://|\+\d[\d ()-]{8}|\d{3}[ )-]+\d{3}[ -]\d{4}|\d{8}")
 _DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[./]\d\d?[./]\d{4}")
@@ -116,28 +118,30 @@ def write_ins(people: Counter[str], words: Words) -> set[str]:
 
 def describe_columns(table: Table, words: Words) -> list[Column]:
     texts = {name: _wording(name, table.labels.get(name), words) for name in table.frame.columns}
-    shared = Counter(text[: joint.start()] for text in texts.values() for joint in re.finditer(ITEM_JOINT, text))
+    shared = Counter(text[: joint.start()] for text in texts.values() for joint in _JOINT.finditer(text))
     return [Column(table, name, *_stem_and_item(text, shared)) for name, text in texts.items()]
 
 
 def _wording(name: str, label: str | None, words: Words) -> str:
     """The label, or else the name, less what was not put to people."""
-    text = " ".join(html.unescape(_TAG.sub(" ", label or name)).split())
+    text = " ".join(html.unescape(_TAG.sub(" ", label or name)).translate(_WIDE_BRACKETS).split())
     # "Age category" begins with the name age too, so a name that is a word needs a mark after it.
     stem = re.escape(re.sub(r"_W\d+$", "", name))
     mark = r"\s*[.:)|-]?\s+" if re.search(r"[\d_]", name) else r"\.\s+|:\s+(?=.*\?)"
     own_name = re.compile(rf"\[?(?:{re.escape(name)}|{stem})\]?(?:{mark})(?=\S)", re.IGNORECASE)
     if prefix := own_name.match(text) or _NUMBERING.match(text):
         text = text[prefix.end() :]
-    parts = [part for part in text.split(ITEM_JOINT) if not words.has("choice_suffixes", part)]
-    # In its SPSS files, Qualtrics puts a space where its other files have the second dash.
-    return ITEM_JOINT.join(re.sub("^Selected Choice ", "", part) for part in parts) or text
+    for part in _JOINT.split(text)[1:]:
+        if words.has("choice_suffixes", part):
+            text = re.sub(_JOINT.pattern + re.escape(part), "", text)
+    # In its SPSS files, Qualtrics puts a space where its other files have a second dash.
+    return text.replace(" - Selected Choice ", ITEM_JOINT)
 
 
 def _stem_and_item(text: str, shared: Counter[str]) -> tuple[str, str]:
     if bracketed := _BRACKETED_ITEM.fullmatch(text):
         return bracketed[1], bracketed[2].strip()
-    joints = [joint.start() for joint in re.finditer(ITEM_JOINT, text)]
+    joints = [joint.start() for joint in _JOINT.finditer(text)]
     # A dash within a sentence is no joint, unless other columns have the same words before it.
     ends = [end for end in joints if shared[text[:end]] > 1 or text[:end].endswith(tuple("?.:!…)"))]
     end = max(ends, key=lambda end: (shared[text[:end]], end), default=len(text))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise, takewhile
 
+from opinionprobe.surveys.build.coding import code_key
 from opinionprobe.surveys.build.draft.answers import split_answers
 from opinionprobe.surveys.build.draft.columns import Column, Values, is_private, write_ins
 from opinionprobe.surveys.build.questions import code_order
@@ -176,7 +177,7 @@ def _add_box(found: TickAll, column: Column, item: str, words: Words) -> bool:
                 return False
             item = label
     found.items[column.name] = item = item or column.name
-    found.ticked += [code for code in ticks if fold(code) != fold(item)]
+    found.ticked += [code for code in ticks if code_key(code) != code_key(item)]
     found.unticked += unticked
     found.not_asked += [code for code in answers.not_asked if code not in marks]
     found.refusals |= {code: label for code, label in answers.refusals.items() if code not in marks}
