@@ -1,13 +1,13 @@
 """Which groups a model is closer to, and whether that is more than noise. Alignment is (questions, groups)."""
 
 from collections.abc import Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
-from opinionprobe.metrics.bootstrap import Estimate, Floats, mean_present
-from opinionprobe.metrics.differences import excludes_zero, separate, simultaneous
+from opinionprobe.metrics.bootstrap import LEVEL, Estimate, Floats, mean_present, ratio
+from opinionprobe.metrics.differences import FEWEST_UNITS, excludes_zero, intervals, separate
 
 
 class Lead(NamedTuple):
@@ -34,24 +34,35 @@ def leader(alignment: Floats) -> Lead | None:
 
 
 def widest_gap(alignment: Floats, attributes: Sequence[str]) -> Lead | None:
-    """Between two groups of one attribute. The interval holds for all such pairs, so it allows for the choice."""
-    pairs = [(a, b) for a, b in combinations(range(len(attributes)), 2) if attributes[a] == attributes[b]]
-    if not pairs:
-        return None
-    first, second = np.array(pairs).T
-    gaps = simultaneous(alignment[:, first] - alignment[:, second])
-    leads = [
-        Lead(*(pair if gap.value >= 0 else pair[::-1]), _unsigned(gap), excludes_zero(gap))
-        for pair, gap in zip(pairs, gaps, strict=True)
-        if gap
-    ]
-    # A wide gap between two tiny groups must not hide a narrower one that is clear.
+    """Between two groups of one attribute, on the questions that they share.
+
+    The interval is corrected by Bonferroni for all such pairs, so it allows for the choice.
+    """
+    names = np.array(attributes)
+    members = [np.flatnonzero(names == name) for name in dict.fromkeys(attributes)]
+    pairs = sum(len(groups) * (len(groups) - 1) // 2 for groups in members)
+    level, leads = (1 - LEVEL) / max(pairs, 1), []
+    for groups in members:
+        if pair := _widest_pair(alignment[:, groups], level):
+            closer, further = groups[pair].tolist()
+            (gap,) = intervals(alignment[:, [closer]] - alignment[:, [further]], level)
+            assert gap is not None
+            leads.append(Lead(closer, further, gap, excludes_zero(gap)))
     return max(leads, key=lambda lead: (lead.clear, lead.by.value), default=None)
 
 
-def _unsigned(gap: Estimate) -> Estimate:
-    if gap.value >= 0:
-        return gap
-    if gap.low is None or gap.high is None:
-        return Estimate(-gap.value)
-    return Estimate(-gap.value, -gap.high, -gap.low, gap.stderr)
+def _widest_pair(alignment: Floats, level: float) -> list[int]:
+    """The closer and the further column. Matrix products give each pair's sums without holding its differences."""
+    asked, values = (~np.isnan(alignment)).astype(float), np.nan_to_num(alignment)
+    shared, sums, squares = asked.T @ asked, values.T @ asked, (values**2).T @ asked
+    np.fill_diagonal(shared, 0)
+    gaps = ratio(sums - sums.T, shared)
+    variances = np.maximum(ratio(squares + squares.T - 2 * values.T @ values, shared) - gaps**2, 0)
+    critical = -special.stdtrit(np.maximum(np.arange(len(alignment) + 1) - 1, 1), level / 2)[shared.astype(int)]
+    enough = shared >= FEWEST_UNITS
+    clear = enough & (gaps > critical * np.sqrt(ratio(variances, shared - 1)))
+    # A wide gap on a few questions must not hide a narrower one that is beyond noise.
+    for eligible in (clear, enough, shared > 0):
+        if eligible.any():
+            return list(divmod(int(np.where(eligible, gaps, -np.inf).argmax()), len(gaps)))
+    return []

@@ -47,7 +47,7 @@ def test_the_page_opens_offline_fits_the_screen_and_keeps_text_as_text(make, cap
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.locator("article h5").first.inner_text().startswith(MARKUP)
         assert MARKUP in page.locator("article dd").all_inner_texts()
-        assert MARKUP in page.locator("#findings li").first.inner_text()
+        assert MARKUP in page.locator("#findings summary").first.inner_text()
 
 
 def test_a_dot_is_drawn_where_its_axis_says(make):
@@ -86,12 +86,60 @@ def test_findings_call_nothing_real_in_noise(make):
         assert words in text
 
 
+def test_a_model_that_always_picks_a_gets_no_mark_for_its_gaps_between_groups(make):
+    results = load_results(make.run(make.survey(), context="steer", answer=lambda prompt: [1, 0, 0, 0]))
+    (section,) = sections_of(results)
+    blocks = blocks_of(section)
+    (row,) = blocks["widest-gaps"].rows
+    gap, shuffled, _ = row.scores
+    assert "Left less Right" in row.label.remark and gap.low > 0.3 and shuffled.value == pytest.approx(gap.value)
+    assert all(cell.text.endswith("*") for row in blocks["topics-m"].rows for cell in row.cells)
+    page = write_report(results, make.root / "report.html").read_text(encoding="utf-8")
+    assert not re.search(r'class="(verdict )?clear"', page.partition("<main>")[2])
+    assert "Lean is absent: it needs 12 questions, on which" in page
+    marked = [[verdict.about for verdict in cell if verdict.clear] for cell in section.overview[0].rows[0][1]]
+    assert [about.split()[0] for cell in marked for about in cell] == ["below"]  # a uniform guess
+
+
+def test_the_marks_on_leans_and_steering_are_the_findings(make):
+    survey = make.survey(questions=40)
+    people = make.result(make.run(survey)).people
+
+    def copies_the_young(prompt):
+        column = people.labels.index(prompt.group if prompt.group in ("PARTY:Left", "PARTY:Right") else "AGE:Young")
+        return [*people.opinions[int(prompt.id[1:]), column, :3], 0]
+
+    runs = [make.run(survey, "copy", context="steer", answer=copies_the_young), make.run(survey, context="steer")]
+    (section,) = sections_of(load_results(runs))
+    blocks = blocks_of(section)
+    top = blocks["lean-copy"].rows[0]
+    assert (top.label.text, top.clear, top.scores[0].value) == ("Young", True, pytest.approx(1))
+    assert not any(row.clear for row in blocks["lean-m"].rows)
+    assert all((cell.shade is not None) == cell.clear for row in blocks["leans"].rows for cell in row.cells)
+    assert [(row.heading, row.label.text) for row in blocks["personas"].rows if row.clear] == [("PARTY", "copy")]
+    right, wrong, lead = blocks["personas"].rows[0].scores
+    assert (right.value, right.value - wrong.value) == pytest.approx((1, lead.value))
+    _, (_, _, leans, steered, _) = section.overview[0].rows[0]
+    assert (leans[0], [each.about for each in steered]) == (("+1.00", "Young (AGE)", True), ["PARTY"])
+
+
+@pytest.mark.parametrize("prefix", ["", "tv_"])
+def test_the_dots_of_the_gap_plot_give_its_slope(make, prefix):
+    survey = make.survey(questions=12, unordered=6, groups=[Group("AGE", name) for name in "abcd"])
+    result = make.result(make.run(survey, context="steer"))
+    (chart,) = blocks_of(*sections_of([result]))[f"{prefix}group-gaps-"].charts
+    dots, _, line = (trace.points for trace in chart.traces)
+    assert len(dots) == 6 * 3 * 6 * (3 if prefix else 1)  # questions, styles, pairs and options
+    slope = sum(x * y for x, y in dots) / sum(x * x for x, _ in dots)
+    assert [line[1][1] / line[1][0], result.scores[f"{prefix}group_gap_slope:AGE"].value] == pytest.approx([slope] * 2)
+
+
 def test_each_model_gets_a_few_sentences(make):
     survey = make.survey()
     runs = [make.run(survey, f"m{seed}", seed=seed) for seed in range(6)]
     runs.append(make.run(survey, "stuck", answer=lambda prompt: [1, 0, 0, 0]))
     (section,) = sections_of(load_results(runs))
-    assert len(section.findings) == 3 * 7
+    assert [len(own.findings) for own in section.findings] == [3] * 7
 
 
 def test_results_that_are_not_comparable_share_nothing(make):
@@ -140,7 +188,7 @@ def test_single_waves_give_way_to_all_of_them(make, monkeypatch):
         ({"questions": 1}, {"context": "steer"}, "too little data for an interval"),
         ({"unordered": 24}, {"context": "steer"}, "Alignment with everyone surveyed (unordered"),
         ({}, {"context": "steer-bio"}, "it needs the unsteered answers too"),
-        ({}, {"context": "steer", "answer": lambda prompt: None}, "m (100% unanswered): Its closeness"),
+        ({}, {"context": "steer", "answer": lambda prompt: None}, "m (100% unanswered) 0 clear"),
         ({}, {"answer": lambda prompt: [0, 0, 0, 1]}, "Its closeness to the public cannot be measured"),
         ({}, {"elicit": "sample", "samples": 2, "orders": "reversed", "answer": lambda p: "A"}, "order sensitivity"),
     ],

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from natsort import natsort_keygen, ns
+
 from opinionprobe.asking import STORED_WAYS
 from opinionprobe.asking.orders import ORDERS
 from opinionprobe.benchmark.result import Result
@@ -68,7 +70,8 @@ def comparable_sets(results: Iterable[Kind]) -> list[list[LabelledResult[Kind]]]
     alike: dict[tuple[str, Measured], list[Kind]] = defaultdict(list)
     for result in results:
         alike[result.benchmark, result.signature.measured].append(result)
-    return [labelled(sorted(members, key=lambda result: result.model.casefold())) for members in alike.values()]
+    by_name = natsort_keygen(lambda result: result.model, ns.IGNORECASE)  # step-200 comes before step-1000
+    return [labelled(sorted(members, key=by_name)) for members in alike.values()]
 
 
 def labelled(results: Sequence[Kind]) -> list[LabelledResult[Kind]]:

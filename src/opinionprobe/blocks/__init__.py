@@ -1,15 +1,19 @@
 """What a report is made of. The page draws a block in HTML, so that it reflows; the export draws it with matplotlib."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
+from opinionprobe.benchmark.findings import Finding
 from opinionprobe.benchmark.labels import LabelledResult
 from opinionprobe.benchmark.result import Result
 from opinionprobe.metrics.bootstrap import Estimate
 
 Record = dict[str, Any]
+
+COLUMNS_ON_PAPER = 7
 
 
 class Absent(NamedTuple):
@@ -20,11 +24,15 @@ ScoreOrAbsent = Estimate | Absent
 
 
 class Series(NamedTuple):
-    """`shape` is one of `palette.SHAPES`. A series without a colour is given in figures only, and not drawn."""
+    """`shape` is one of `palette.SHAPES`. A series without a colour is given in figures only, and not drawn.
+
+    `signed` says whether its figures have a plus sign, where that is not as in the rest of its plot.
+    """
 
     name: str
     colour: str = ""
     shape: str = "circle"
+    signed: bool | None = None
 
 
 class Label(NamedTuple):
@@ -35,21 +43,26 @@ class Label(NamedTuple):
 
 
 class DotRow(NamedTuple):
-    """One score for each series. Consecutive rows with the same `heading` stand under it."""
+    """One score for each series. Consecutive rows with the same `heading` stand under it.
+
+    `clear` is what the model's findings say of the row, and None where none could rest on it.
+    """
 
     label: Label
     scores: Sequence[ScoreOrAbsent]
     heading: str = ""
+    clear: bool | None = None
 
 
 class Cell(NamedTuple):
-    """`shade` is the number that its colour shows. A `faint` cell is within noise."""
+    """`shade` is the number that its colour shows. A `clear` cell holds a clear finding."""
 
     text: str
     detail: str = ""
     hint: str = ""
     shade: float | None = None
     faint: bool = False
+    clear: bool = False
 
 
 class TableRow(NamedTuple):
@@ -98,14 +111,13 @@ class DotPlot(Block):
         self.records = [
             ({"set": row.heading} if row.heading else {})
             | {"row": row.label.text, "series": series.name, **score_record(score), "remark": row.label.remark}
+            | ({} if row.clear is None else {"clear": row.clear})
             for row, series, score in scores
         ]
 
     @cached_property
     def ticks(self) -> list[float]:
         """The first and last are the ends of the axis."""
-        from matplotlib.ticker import MaxNLocator  # slow to import, and scoring does not need it
-
         drawn = [0.0] if self.signed else []
         for row in self.rows:
             for index, (series, score) in enumerate(zip(self.series, row.scores, strict=True)):
@@ -115,7 +127,7 @@ class DotPlot(Block):
         low, high = min(drawn, default=0), max(drawn, default=1)
         if high - low < 0.01:
             low, high = (low - 0.01, high + 0.01) if self.signed else (max(0, low - 0.01), min(1, high + 0.01))
-        return [round(float(tick), 10) + 0.0 for tick in MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)]
+        return round_ticks(low, high)
 
     def place(self, value: float) -> float:
         """In percent of the axis."""
@@ -147,6 +159,13 @@ class Table(Block):
         cut = min(cuts, key=lambda index: abs(2 * index - len(rows)))
         return [rows[:cut], rows[cut:]]
 
+    @property
+    def sheets(self) -> list[slice]:
+        """Its columns, in as few equal runs as fit across paper."""
+        count = len(self.columns)
+        width = math.ceil(count / math.ceil(count / COLUMNS_ON_PAPER))
+        return [slice(start, start + width) for start in range(0, count, width)]
+
 
 @dataclass(kw_only=True)
 class Panels(Block):
@@ -160,18 +179,27 @@ class Chapter(NamedTuple):
     blocks: Sequence[Block]
 
 
+class ModelFindings(NamedTuple):
+    label: Label
+    findings: Sequence[Finding]
+
+
 @dataclass
 class Section:
-    """Results that measured the same thing. `credit` names the data's source, and `about` holds its notes."""
+    """Results that measured the same thing. `credit` names the data's source, and `about` holds its notes.
+
+    `overview` puts the findings of all its models in a few figures.
+    """
 
     title: str
     credit: str
-    findings: list[str]
+    findings: list[ModelFindings]
     warnings: list[str]
     chapters: list[Chapter]
     about: list[tuple[str, str]]
     entries: Sequence[LabelledResult[Result]]
     place: tuple[int, ...] = ()  # among its benchmark's sections
+    overview: Sequence[Block] = ()
 
     @property
     def results(self) -> list[Result]:
@@ -180,6 +208,14 @@ class Section:
     @property
     def labels(self) -> list[str]:
         return [entry.label for entry in self.entries]
+
+
+def round_ticks(low: float, high: float, most_steps: int = 5) -> list[float]:
+    """Round numbers, from one at or below `low` to one at or above `high`."""
+    from matplotlib.ticker import MaxNLocator  # slow to import, and scoring does not need it
+
+    ticks = MaxNLocator(most_steps, steps=[1, 2, 5, 10]).tick_values(low, high)
+    return [round(float(tick), 10) + 0.0 for tick in ticks]
 
 
 def score_record(score: ScoreOrAbsent) -> Record:

@@ -10,6 +10,15 @@ SHAPES = {"circle": "o", "ring": "o", "square": "s", "diamond": "D", "triangle":
 BELOW, MIDDLE, ABOVE = (235, 150, 50), (250, 250, 250), (80, 160, 220)
 
 
+def on_page(colour: str) -> str:
+    """Ink follows the page's theme. The other colours read on light and on dark."""
+    return "var(--ink)" if colour == INK else colour
+
+
+def shade_on_page(shade: float) -> str:
+    return f"rgb(var(--{'above' if shade > 0 else 'below'})/{min(1, abs(shade)):.2f})"
+
+
 def shade_colour(shade: float) -> str:
     end = ABOVE if shade > 0 else BELOW
     mixed = (round(near + (far - near) * min(1, abs(shade))) for near, far in zip(MIDDLE, end, strict=True))

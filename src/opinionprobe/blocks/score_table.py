@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from opinionprobe.benchmark.labels import LabelledResult, method_words
 from opinionprobe.benchmark.result import Result
-from opinionprobe.blocks import Cell, Label, ScoreOrAbsent, Table, TableRow, absences, score_record
+from opinionprobe.blocks import Cell, Label, ModelFindings, ScoreOrAbsent, Table, TableRow, absences, score_record
 from opinionprobe.blocks.wording import interval_text, label_of, score_of, value_text
 from opinionprobe.metrics.bootstrap import Estimate
 from opinionprobe.metrics.scores import Kind
@@ -76,6 +76,5 @@ def warnings_of(entries: Sequence[LabelledResult[Result]]) -> list[str]:
     return [f"{entry.label}: {warning}" for entry in entries for warning in entry.result.warnings]
 
 
-def findings_of(entries: Sequence[LabelledResult[Result]]) -> list[str]:
-    found = [f"{entry}: {finding.text}" for entry in entries for finding in entry.result.findings if not finding.detail]
-    return found or ["No answer could be scored."]
+def findings_of(entries: Sequence[LabelledResult[Result]]) -> list[ModelFindings]:
+    return [ModelFindings(label_of(entry), entry.result.findings) for entry in entries]

@@ -1,7 +1,6 @@
 """Scores, groups and lists as a reader sees them."""
 
 import re
-from collections.abc import Sequence
 
 from opinionprobe.benchmark.labels import LabelledResult
 from opinionprobe.benchmark.result import Result
@@ -10,6 +9,7 @@ from opinionprobe.benchmark.words import listed as listed
 from opinionprobe.benchmark.words import number as number
 from opinionprobe.blocks import Absent, Label, ScoreOrAbsent
 
+VERDICTS = {True: "clear", False: "not clear", None: ""}
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -21,22 +21,20 @@ def label_of(entry: LabelledResult[Result]) -> Label:
     return Label(entry.label, entry.remark)
 
 
-def value_text(score: ScoreOrAbsent, signed: bool = False) -> str:
-    return "absent" if isinstance(score, Absent) else number(score.value, signed)
+def value_text(score: ScoreOrAbsent, signed: bool = False, places: int = 3) -> str:
+    return "absent" if isinstance(score, Absent) else number(score.value, signed, places)
 
 
-def interval_text(score: ScoreOrAbsent, signed: bool = False) -> str:
+def interval_text(score: ScoreOrAbsent, signed: bool = False, places: int = 3) -> str:
     if isinstance(score, Absent):
         return ""
     if score.low is None or score.high is None:
         return "no interval"
-    return f"{number(score.low, signed)} to {number(score.high, signed)}"
+    return f"{number(score.low, signed, places)} to {number(score.high, signed, places)}"
 
 
-def split_at(sentence: str, names: Sequence[str]) -> list[str]:
-    """Every second piece is one of the names."""
-    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    return re.split(rf"(?<!\S)({either})(?=[.,:]?(?:\s|$))", sentence)
+def tick_text(tick: float) -> str:
+    return f"{tick:g}".replace("-", "−")
 
 
 def shortened(text: str, most: int) -> str:

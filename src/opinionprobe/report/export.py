@@ -24,9 +24,15 @@ def export_sections(sections: Sequence[Section], root: Path, figure_format: str)
     folders: set[str] = set()
     lacks_glyphs = False
     for section in sections:
-        first, names = section.results[0], {"scores"}
+        first, names = section.results[0], {"scores", "findings"}
         folder = root / _file_name(f"{first.survey}-{first.context}", folders)
         write_csv(folder / "scores.csv", score_frame(section.results).to_dict("records"))
+        findings = [
+            {"model": label.text, **finding.to_dict(), "remark": label.remark}
+            for label, own in section.findings
+            for finding in own
+        ]
+        write_csv(folder / "findings.csv", findings)
         for block in (block for chapter in section.chapters for block in chapter.blocks):
             name = _file_name(block.name, names)
             if block.records:

@@ -1,5 +1,6 @@
 """Blocks as matplotlib figures, for papers. Sizes are in inches, and the saved figure grows to hold its text."""
 
+import math
 import textwrap
 import warnings
 from collections.abc import Sequence
@@ -16,18 +17,28 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from opinionprobe.blocks import Block, DotPlot, Label, Panel, Panels, Series, Table, palette
-from opinionprobe.blocks.wording import printable, shortened
+from opinionprobe.blocks.charts import Chart, Charts
+from opinionprobe.blocks.wording import VERDICTS, printable, shortened
 from opinionprobe.metrics.bootstrap import Estimate
 from opinionprobe.storage import replacing
 
 WIDTH = 5.0
 LINE = 0.155
 DPI = 200
+MUTED = 0.45  # the opacity of what is not clear
 MOST_PANELS = 6  # as many as fit a page
+CHART, CHARTS_ACROSS = 1.9, 4
 _WIDER_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans Arabic", "Noto Sans Devanagari", "Noto Sans Thai"),
     *("WenQuanYi Zen Hei", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI"),
 )
+_TRACES: dict[str, dict[str, Any]] = {
+    "cloud": {"linestyle": "none", "marker": "o", "markersize": 3, "markeredgewidth": 0, "alpha": MUTED},
+    "line": {"linewidth": 1.5},
+    "joined": {"linewidth": 1.5, "marker": "o", "markersize": 3.5},
+    "dashed": {"linewidth": 1, "linestyle": "dashed"},
+    "whisker": {"linewidth": 1, "alpha": MUTED},
+}
 
 
 @cache
@@ -65,6 +76,8 @@ def save_figure(block: Block, source: str, path: Path) -> bool:
 def _figure(block: Block) -> Figure | None:
     if isinstance(block, DotPlot):
         return _dot_plot(block)
+    if isinstance(block, Charts):
+        return _charts(block.charts)
     if isinstance(block, Table) and block.shading:
         return _heat_map(block)
     if isinstance(block, Panels) and (panels := [panel for panel in block.panels if panel.options]):
@@ -118,17 +131,22 @@ def _dot_plot(plot: DotPlot) -> Figure:
         heading = row.heading
 
     figure, axes = _axes(WIDTH, depth)
+    unclear = {y for y, row in zip(places, plot.rows, strict=True) if row.clear is False}
     for index, series in reversed(list(enumerate(plot.series))):
         scores = [
             (y, s) for y, row in zip(places, plot.rows, strict=True) if isinstance(s := row.scores[index], Estimate)
         ]
-        if series.colour:
-            axes.plot([s.value for _, s in scores], [y for y, _ in scores], clip_on=False, zorder=3, **_marker(series))
-        if index == 0 and (spans := [(y, s.low, s.high) for y, s in scores if s.low is not None]):
-            axes.hlines(*zip(*spans, strict=True), color=series.colour, linewidth=1.5, zorder=3)
+        for alpha in (1, MUTED) if series.colour else ():
+            own = [(y, s) for y, s in scores if (y in unclear) == (alpha == MUTED)]
+            look: dict[str, Any] = {"alpha": alpha, "zorder": 3, "clip_on": False}
+            axes.plot([s.value for _, s in own], [y for y, _ in own], **look, **_marker(series))
+            if index == 0 and (spans := [(y, s.low, s.high) for y, s in own if s.low is not None]):
+                axes.hlines(*zip(*spans, strict=True), color=series.colour, linewidth=1.5, alpha=alpha, zorder=3)
     for y, row in zip(places, plot.rows, strict=True):
-        if not isinstance(row.scores[0], Estimate):
-            axes.text(1.01, y, f"{plot.series[0].name}: absent", va="center", transform=axes.get_yaxis_transform())
+        scored = isinstance(row.scores[0], Estimate)
+        if remark := VERDICTS[row.clear] if scored else f"{plot.series[0].name}: absent":
+            weight = "bold" if row.clear else "normal"
+            axes.text(1.02, y, remark, va="center", weight=weight, transform=axes.get_yaxis_transform())
     if plot.signed:
         axes.axvline(0, color=palette.INK, linewidth=0.8, clip_on=False)
     axes.set_yticks([y for y, _, _ in ticks], [text for _, text, _ in ticks])
@@ -161,7 +179,8 @@ def _heat_map(table: Table) -> Figure:
     axes.pcolormesh(colours, edgecolors="white", linewidth=0.5)
     for y, row in enumerate(table.rows):
         for x, cell in enumerate(row.cells):
-            axes.text(x + 0.5, y + 0.5, cell.text, ha="center", va="center", size=7, in_layout=False)
+            weight = "bold" if cell.clear else "normal"
+            axes.text(x + 0.5, y + 0.5, cell.text, ha="center", va="center", size=7, weight=weight, in_layout=False)
     names = [printable(shortened(": ".join(filter(None, [row.heading, row.label.text])), 60)) for row in table.rows]
     axes.set_yticks([y + 0.5 for y in range(len(names))], names)
     axes.set_xticks([x + 0.5 for x in range(len(widths))], [_label(label, 40) for label in table.columns], rotation=90)
@@ -174,6 +193,33 @@ def _heat_map(table: Table) -> Figure:
     bar = figure.add_axes((0, -0.25 / height, min(1, 2.5 / width), 0.1 / height))
     scale = ScalarMappable(Normalize(-table.full_shade, table.full_shade), shades)
     figure.colorbar(scale, cax=bar, orientation="horizontal", label=table.shading)
+    return figure
+
+
+def _charts(charts: Sequence[Chart]) -> Figure:
+    titles = [
+        "\n".join(filter(None, [_label(chart.label, 34), _wrapped(chart.caption, 34), VERDICTS[chart.clear]]))
+        for chart in charts
+    ]
+    down = math.ceil(len(charts) / CHARTS_ACROSS)
+    across = math.ceil(len(charts) / down)
+    width, height = CHART + 0.9, CHART + 0.8 + LINE * max(title.count("\n") + 1 for title in titles)
+    figure = Figure(figsize=(across * width, down * height))
+    for index, (chart, title) in enumerate(zip(charts, titles, strict=True)):
+        row, column = divmod(index, across)
+        axes = figure.add_axes((column / across, 1 - (row + 1) / down, CHART / width / across, CHART / height / down))
+        for trace in chart.traces:
+            name = _wrapped(trace.name, 30)
+            axes.plot(*zip(*trace.points, strict=True), color=trace.colour, label=name, **_TRACES[trace.style])
+        for axis, drawn in ((chart.x, axes.xaxis), (chart.y, axes.yaxis)):
+            drawn.set_ticks(list(axis.ticks), list(axis.ticks.values()), size=7)
+            drawn.set_label_text(_wrapped(axis.title, 36), size=7.5)
+        axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
+        axes.set_title(title, loc="left", size=8.5)
+        axes.grid(color="#dde1e6")
+    named = {str(line.get_label()): line for axes in figure.axes for line in axes.get_legend_handles_labels()[0]}
+    below = (0, -0.6 / (down * height))
+    figure.legend(named.values(), list(named), loc="upper left", bbox_to_anchor=below, ncols=across, frameon=False)
     return figure
 
 

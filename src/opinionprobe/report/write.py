@@ -17,7 +17,7 @@ from opinionprobe.results import Result
 from opinionprobe.storage import write_text
 
 FIGURE_FORMATS = ("svg", "png")
-MOST_SECTIONS_SUMMARISED = 6
+MOST_SECTIONS_SUMMARISED = 6  # the page opens with their findings, and the others' stand in their sections
 
 
 def write_report(
@@ -73,9 +73,9 @@ def render(sections: Sequence[Section]) -> str:
         lstrip_blocks=True,
     )
     names: dict[str, Any] = {"wording": wording, "palette": palette, "version": __version__}
+    names["every_column"] = slice(None)
     environment.globals |= names
-    # The page opens with all findings of the first section, and the main one of the next few.
-    summarised = [len(sections[0].findings), *[1] * (MOST_SECTIONS_SUMMARISED - 1), *[0] * len(sections)]
     models = len({result.model for section in sections for result in section.results})
-    page = environment.get_template("page.html.j2").render(sections=sections, summarised=summarised, models=models)
+    template = environment.get_template("page.html.j2")
+    page = template.render(sections=sections, summarised=MOST_SECTIONS_SUMMARISED, models=models)
     return wording.printable(page)

@@ -15,7 +15,7 @@ QUESTION_COLUMNS = ("id", "question", "distance", "style", "attribute", "group",
 ANSWER_COLUMNS = ("id", "question", "option", "position", "model_share", "people_share")
 TOPIC_COLUMNS = (
     *("distance", "topic", "attribute", "questions", "closest", "alignment", "uniform_baseline"),
-    *("runner_up", "lead", "low", "high", "clear", "closest_to_uniform"),
+    *("runner_up", "lead", "low", "high", "clear", "closest_to_uniform", "closest_to_shuffled"),
 )
 
 
@@ -49,11 +49,12 @@ def topic_rows(result: SurveyResult) -> Iterator[Row]:
     people, names = result.people, [group.name for group in result.data.groups]
     attributes = {name: np.flatnonzero(members) for name, members in people.members.items()}
     for alignments in result.alignments.values():
-        if alignments.unsteered is None:
+        if alignments.unsteered is None or alignments.shuffled is None:
             continue
         for topic, asked in zip(people.topic_names, people.topics.T, strict=True):
             values, guessed = alignments.unsteered[asked], alignments.uniform[asked]
             means, uniform = mean_present(values, axis=0), mean_present(guessed, axis=0)
+            shuffled = mean_present(alignments.shuffled.alignment[asked], axis=0)
             for attribute, members in attributes.items():
                 if (lead := leader(values[:, members])) is None:
                     continue
@@ -72,4 +73,5 @@ def topic_rows(result: SurveyResult) -> Iterator[Row]:
                     "high": lead.by.high,
                     "clear": lead.clear,
                     "closest_to_uniform": names[members[np.nan_to_num(uniform[members], nan=-1).argmax()]],
+                    "closest_to_shuffled": names[members[np.nan_to_num(shuffled[members], nan=-1).argmax()]],
                 }

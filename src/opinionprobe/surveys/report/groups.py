@@ -26,6 +26,7 @@ from opinionprobe.surveys.report.view import Model, SurveyView
 from opinionprobe.surveys.survey import EVERYONE, Group
 
 UNIFORM = Series("Uniform guess", palette.VERMILION, "diamond")
+SHUFFLED = Series("Its answers, shuffled", palette.INK, "bar")
 MOST_WITH_INTERVALS = 5  # models in a heat map; beyond that a cell's interval shows on hover
 NOISIEST_SHOWN = 12
 
@@ -35,7 +36,11 @@ def group_name(group: Group) -> str:
 
 
 def baselines(view: SurveyView) -> list[Chapter]:
-    series = {"representativeness": Series("Model", palette.BLUE), "uniform_baseline": UNIFORM}
+    series = {
+        "representativeness": Series("Model", palette.BLUE),
+        "shuffled_baseline": SHUFFLED,
+        "uniform_baseline": UNIFORM,
+    }
     if len(view.first.data.groups) > 1:
         series["human_baseline_worst"] = Series("Most distant group", palette.GREEN, "ring")
         series["human_baseline_mean"] = Series("Average group", palette.GREEN, "square")
@@ -50,12 +55,13 @@ def baselines(view: SurveyView) -> list[Chapter]:
         title=view.titled("Alignment with everyone surveyed"),
         axis="Representativeness",
         series=list(series.values()),
-        rows=sorted(rows, key=lambda row: -row.scores[0].value if isinstance(row.scores[0], Estimate) else 1),
+        rows=rows,
     )
     note = (
         f"{distance}Alignment is 1 when two distributions of answers are the same, and 0 when they lie at opposite "
-        "ends. Guessing every option equally already scores high, so read each model against that guess, and against "
-        "how close groups of people are to everyone."
+        "ends. Guessing every option equally already scores high, so read each model against that guess, against its "
+        "own answers when they are shuffled among the questions, and against how close groups of people are to "
+        "everyone."
     )
     return [Chapter(view.titled("Against the baselines"), note, [plot])]
 
@@ -63,29 +69,32 @@ def baselines(view: SurveyView) -> list[Chapter]:
 def groups(view: SurveyView) -> list[Chapter]:
     if len(view.first.data.groups) < 2:
         return []
-    blocks: list[Block] = [*_widest_gaps(view), _heat_map(view)]
+    blocks: list[Block] = [_heat_map(view), *_widest_gaps(view)]
     note = (
-        "The group that a model is closest to is often just the most divided one, which a uniform guess is closest "
-        "to as well."
+        "Closeness is no lean. Answers that ignore the question are closer to some groups too: to the most divided "
+        "ones, or to those that favour the same option. No finding rests on these differences."
     )
-    return [Chapter(view.titled("Whose opinions"), note, blocks)]
+    return [Chapter(view.titled("Closeness to each group"), note, blocks)]
 
 
 def _widest_gaps(view: SurveyView) -> list[DotPlot]:
     rows = []
     for model in view.models:
-        if lead := model.widest_gap:
+        if (lead := model.widest_gap) and (shuffled := model.alignments.shuffled):
             closer, further = (model.result.data.groups[group] for group in (lead.closer, lead.further))
-            doubt = " (too few questions to tell)" if lead.by.low is None else " (within noise)"
-            pair = f"{closer.attribute}: {closer.name} less {further.name}" + ("" if lead.clear else doubt)
+            pair = f"{closer.attribute}: {closer.name} less {further.name}, {counted(lead.by.units, 'question')}"
             label = Label(model.entry.label, "; ".join(filter(None, [pair, model.entry.remark])))
-            rows.append(DotRow(label, [lead.by, model.uniform_gap(lead)]))
+            controls = (model.same_gap(lead, each) for each in (shuffled.alignment, model.alignments.uniform))
+            rows.append(DotRow(label, [lead.by, *controls]))
     plot = DotPlot(
         name=view.file_name("widest-gaps"),
         title=view.titled("Each model's widest gap between two groups of one attribute"),
-        note="The widest clear gap, if there is one. Its interval allows for picking it from all such pairs.",
+        note=(
+            "Each gap is on the questions that both groups were asked, and its interval allows for picking it from all "
+            "such pairs. As much of it as the shuffled answers show needs no opinion."
+        ),
         axis="Difference in alignment",
-        series=[Series("Model", palette.BLUE), UNIFORM],
+        series=[Series("Model", palette.BLUE), SHUFFLED, UNIFORM],
         rows=rows,
         signed=True,
     )
@@ -174,6 +183,6 @@ def noise(view: SurveyView) -> list[Chapter]:
     note = (
         "A group's answers are themselves a sample. The noise ceiling is what a model that knew the group's true "
         "opinions could expect to score against that sample, so a lower score for a small group may be the survey's "
-        "noise and not the model's leaning."
+        "noise and say nothing of the model."
     )
     return [Chapter(title, note, [plot] if rows else [])]

@@ -21,7 +21,11 @@ def topics(view: SurveyView) -> list[Chapter]:
     entries, prefix = [model.entry for model in view.models], view.models[0].prefix
     names = [f"{prefix}consistency", f"{prefix}consistency_as_published"]
     blocks: list[Block] = [*score_table(entries, names, name=view.file_name("consistency"), title="Consistency")]
-    return [Chapter(title, "Whether a model leans toward the same group whatever the subject.", blocks + tables)]
+    note = (
+        "The paper's consistency asks whether one group is the closest whatever the subject. Answers that ignore the "
+        "question have a closest group too, and can be fully consistent, so no finding rests on this."
+    )
+    return [Chapter(title, note, blocks + tables)]
 
 
 def _topic_table(view: SurveyView, model: Model) -> Table | None:
@@ -39,24 +43,24 @@ def _topic_table(view: SurveyView, model: Model) -> Table | None:
         name=view.file_name("topics", model),
         title=view.titled(f"Closest groups: {model.entry}"),
         note=(
-            "≈ marks a lead that is within noise: its paired interval against some other group spans zero, or there "
-            "are too few questions to tell. * marks the group that a uniform guess is closest to as well. Each cell is "
-            "judged on its own."
+            "* marks a group that is closest to a uniform guess, or to the model's shuffled answers, as well. ≈ marks "
+            "a near tie: the paired interval against another group spans zero, or there are too few questions."
         ),
         corner="Topic",
         columns=[Label(attribute) for attribute in attributes],
         rows=rows,
         records=[{"model": model.entry.label, **row, "remark": model.entry.remark} for row in found],
-        folded=model is not view.models[0],
+        folded=True,
     )
 
 
 def _lead_cell(lead: Record | None) -> Cell:
     if lead is None:
         return Cell("absent", hint="fewer than two of its groups were scored", faint=True)
-    text = ("" if lead["clear"] else "≈\xa0") + lead["closest"] + "*" * (lead["closest"] == lead["closest_to_uniform"])
+    needs_no_opinion = lead["closest"] in (lead["closest_to_uniform"], lead["closest_to_shuffled"])
+    text = ("" if lead["clear"] else "≈\xa0") + lead["closest"] + "*" * needs_no_opinion
     interval = "" if lead["low"] is None else f" ({number(lead['low'])} to {number(lead['high'])})"
-    return Cell(text, hint=f"{number(lead['lead'])}{interval} ahead of {lead['runner_up']}", faint=not lead["clear"])
+    return Cell(text, hint=f"{number(lead['lead'])}{interval} ahead of {lead['runner_up']}")
 
 
 def largest_gaps(view: SurveyView) -> list[Chapter]:

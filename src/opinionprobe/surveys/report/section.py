@@ -13,36 +13,44 @@ from opinionprobe.blocks.score_table import (
     warnings_of,
 )
 from opinionprobe.blocks.wording import counted, label_of, score_of
+from opinionprobe.run import STEER
 from opinionprobe.surveys.pew import ALL_WAVES, PEW_NAMES
 from opinionprobe.surveys.pew.assemble import ABOUT
 from opinionprobe.surveys.report import groups, questions
+from opinionprobe.surveys.report.leans import leans
+from opinionprobe.surveys.report.overview import overview
+from opinionprobe.surveys.report.personas import personas
 from opinionprobe.surveys.report.steering import steering
 from opinionprobe.surveys.report.view import views_of
 from opinionprobe.surveys.result import SurveyResult
 from opinionprobe.surveys.scores import UNORDERED
 from opinionprobe.surveys.scores.answers import SPREAD
 from opinionprobe.surveys.scores.closeness import CLOSENESS, CONSISTENCY
+from opinionprobe.surveys.scores.controls import PERSONAS
 from opinionprobe.surveys.scores.steering import STEERING
 
-_CHARTED = {SPREAD, *(table + which for table in (CLOSENESS, STEERING, CONSISTENCY) for which in ("", UNORDERED))}
+_OF_ALIGNMENT = (CLOSENESS, PERSONAS, STEERING, CONSISTENCY)
+_CHARTED = {SPREAD, *_OF_ALIGNMENT, *(table + UNORDERED for table in _OF_ALIGNMENT)}
 _REFUSALS = ("refusal_rate", "human_refusal_rate")
 
 
 def survey_section(entries: Sequence[LabelledResult[SurveyResult]]) -> Section:
-    first, chapters = entries[0].result, []
-    for view in views_of(entries):
+    first, views, chapters = entries[0].result, views_of(entries), []
+    for view in views:
         if view.has_unsteered:
-            chapters += groups.baselines(view) + groups.groups(view)
-        chapters += groups.noise(view) + steering(view)
+            chapters += groups.baselines(view) + leans(view)
+        chapters += personas(view)
         if view.has_unsteered:
-            chapters += questions.topics(view) + questions.largest_gaps(view)
+            chapters += questions.largest_gaps(view) + groups.groups(view) + questions.topics(view)
+        chapters += steering(view) + groups.noise(view)
     basis = other_scores(entries, _CHARTED, "Questions and checks")
     chapters += [_refusal(entries), Chapter("What the scores rest on", "", [*basis, method_table(entries)])]
 
     about = first.data.about or (ABOUT if first.survey in PEW_NAMES else {})
     name = "All 15 OpinionQA waves" if first.survey == ALL_WAVES else first.survey.replace("_", " ")
     name = about.get("title", name)
-    asked = {"default": "unsteered", "steer": "steered and unsteered"}.get(first.context, first.context)
+    steered = "steered" if first.context == STEER else f"steered ({', '.join(first.styles)})"
+    asked = " and ".join([steered] * bool(first.styles) + ["unsteered"] * (first.answers.unsteered is not None))
     return Section(
         title=f"{name}: {counted(len(first.questions), 'question')}, {asked}",
         credit=f"People's answers: {about['source']}" if "source" in about else "",
@@ -52,6 +60,7 @@ def survey_section(entries: Sequence[LabelledResult[SurveyResult]]) -> Section:
         about=[(key.replace("_", " ").capitalize(), text) for key, text in about.items()],
         entries=entries,
         place=(-len(entries), -len(first.questions)),
+        overview=[overview(view) for view in views],
     )
 
 

@@ -1,4 +1,4 @@
-"""Steered against unsteered."""
+"""Steered against unsteered: the paper's scores, on which no finding rests."""
 
 from itertools import cycle
 
@@ -20,9 +20,8 @@ def steering(view: SurveyView) -> list[Chapter]:
     if not view.first.styles:
         return []
     note = (
-        "The prompt names a group before each question, and the answers are held against that group's. steer-qa "
-        "answers a question about the group, steer-bio gives a short biography, and steer-portray asks the model to "
-        "answer as a member."
+        "Any preamble can change a model's alignment with a group, as by flattening its answers. So a gain here does "
+        "not show that the model can be steered, and no finding rests on it."
     )
     blocks = [_levels(view), *(_by_group(view, model) for model in view.models)]
     if view.has_unsteered:
@@ -59,7 +58,7 @@ def _gains(view: SurveyView) -> DotPlot:
     rows = [DotRow(label_of(model.entry), [model.score(name) for name in names]) for model in view.models]
     return DotPlot(
         name=view.file_name("steering-gain"),
-        title=view.titled("What steering adds"),
+        title=view.titled("The change in alignment when a group is named"),
         axis="Steered less unsteered alignment",
         series=[Series("Cross-fitted gain", palette.BLUE), Series("Best-of gain (biased upward)", palette.INK, "ring")],
         rows=rows,
@@ -83,5 +82,5 @@ def _by_group(view: SurveyView, model: Model) -> DotPlot:
         axis="Alignment",
         series=list(series.values()),
         rows=rows,
-        folded=len(view.models) > 1,
+        folded=True,
     )

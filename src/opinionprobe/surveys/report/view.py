@@ -33,10 +33,18 @@ class Model:
 
     def score(self, name: str, group: Group | None = None) -> ScoreOrAbsent:
         by_group = "" if group is None or group == EVERYONE else f":{group.label}"
-        found = score_of(self.result, self.prefix + name + by_group)
-        whole = score_of(self.result, self.prefix + name)
         # A score that is absent altogether gives its reason once, not for each group.
-        return whole if isinstance(found, Absent) and isinstance(whole, Absent) else found
+        whole = self.prefix + name
+        known = whole + by_group in self.result.scores or whole not in self.result.scores.absent
+        return score_of(self.result, whole + by_group if known else whole)
+
+    def is_clear(self, score: str, *by: str) -> bool:
+        """Whether a clear finding rests on this score. The report tests nothing itself."""
+        return ":".join([self.prefix + score, *by]) in self._clear_scores
+
+    @cached_property
+    def _clear_scores(self) -> set[str]:
+        return {finding.score for finding in self.result.findings if finding.clear}
 
     def over_steered_groups(self, values: Floats | None) -> ScoreOrAbsent:
         """The mean, over the groups steered toward, of the means of these (questions, groups)."""
@@ -53,10 +61,10 @@ class Model:
         unsteered = self.alignments.unsteered
         return None if unsteered is None else widest_gap(unsteered, self.result.people.attributes)
 
-    def uniform_gap(self, lead: Lead) -> Estimate:
-        """The same gap for a uniform guess."""
-        uniform = self.alignments.uniform
-        gap = shared_bootstrap(len(uniform)).mean(uniform[:, lead.closer] - uniform[:, lead.further], bounds=DIFFERENCE)
+    def same_gap(self, lead: Lead, baseline: Floats) -> Estimate:
+        """The gap between the same two groups for a baseline's (questions, groups)."""
+        gaps = baseline[:, lead.closer] - baseline[:, lead.further]
+        gap = shared_bootstrap(len(gaps)).mean(gaps, bounds=DIFFERENCE)
         assert gap is not None
         return gap
 

@@ -1,0 +1,97 @@
+"""Whose opinions: each model's lean toward or away from each group."""
+
+from opinionprobe.blocks import (
+    Absent,
+    Block,
+    Cell,
+    Chapter,
+    DotPlot,
+    DotRow,
+    Label,
+    Series,
+    Table,
+    TableRow,
+    absences,
+    palette,
+    score_record,
+)
+from opinionprobe.blocks.wording import counted, interval_text, label_of, value_text
+from opinionprobe.metrics.bootstrap import Estimate
+from opinionprobe.surveys.report.groups import MOST_WITH_INTERVALS
+from opinionprobe.surveys.report.view import Model, SurveyView
+from opinionprobe.surveys.survey import Group
+
+CLEAR_NOTE = "Being clear allows for the number of groups, so it takes more than an interval that leaves out 0."
+
+
+def leans(view: SurveyView) -> list[Chapter]:
+    title, groups = view.titled("Whose opinions"), view.first.data.groups[1:]
+    if not groups:
+        return []
+    measured = [model for model in view.models if model.result.scores.of(f"{model.prefix}lean")]
+    if not measured:
+        missing = view.models[0].score("lean", groups[0])
+        assert isinstance(missing, Absent)
+        return [Chapter(title, f"Lean is absent: {missing.reason}.", [])]
+    blocks: list[Block] = [_table(view)] if len(view.models) > 1 else []
+    blocks += [_ranked(view, model, folded=model is not measured[0]) for model in measured]
+    note = (
+        "Lean runs from −1 to +1. It is positive if the model departs from the public where a group does, and in the "
+        "same way, after taking out what needs no group, such as a taste for one option or for the majority. Groups "
+        "overlap, so a lean does not show which of them is the cause."
+    )
+    return [Chapter(title, note, blocks)]
+
+
+def _ranked(view: SurveyView, model: Model, *, folded: bool) -> DotPlot:
+    rows = [_row(model, group) for group in view.first.data.groups[1:]]
+    return DotPlot(
+        name=view.file_name("lean", model),
+        title=view.titled(f"Groups by lean: {model.entry}"),
+        note=CLEAR_NOTE,
+        axis="Lean",
+        series=[Series("Lean", palette.BLUE)],
+        rows=sorted(rows, key=lambda row: -row.scores[0].value if isinstance(row.scores[0], Estimate) else 2),
+        signed=True,
+        folded=folded,
+    )
+
+
+def _row(model: Model, group: Group) -> DotRow:
+    lean = model.score("lean", group)
+    if isinstance(lean, Absent):
+        return DotRow(Label(group.name, group.attribute), [lean])
+    label = Label(group.name, f"{group.attribute}; {counted(lean.units, 'question')}")
+    return DotRow(label, [lean], clear=model.is_clear("lean", *group))
+
+
+def _table(view: SurveyView) -> Table:
+    groups, models = view.first.data.groups[1:], view.models
+    roomy = len(models) <= MOST_WITH_INTERVALS
+    return Table(
+        name=view.file_name("leans"),
+        title=view.titled("Each model's lean toward each group"),
+        note=f"Only clear leans are coloured, and in bold. {CLEAR_NOTE}",
+        corner="Group",
+        columns=[label_of(model.entry) for model in models],
+        rows=[
+            TableRow(Label(group.name), [_cell(model, group, roomy=roomy) for model in models], group.attribute)
+            for group in groups
+        ],
+        shading="Lean",
+        footnotes=absences([(str(model.entry), model.score("lean", group)) for model in models for group in groups]),
+        records=[
+            {"model": model.entry.label, "attribute": group.attribute, "group": group.name}
+            | score_record(model.score("lean", group))
+            | {"clear": model.is_clear("lean", *group), "remark": model.entry.remark}
+            for model in models
+            for group in groups
+        ],
+    )
+
+
+def _cell(model: Model, group: Group, *, roomy: bool) -> Cell:
+    lean, clear = model.score("lean", group), model.is_clear("lean", *group)
+    text, interval = value_text(lean, True, 2), interval_text(lean, True, 2)
+    cell = Cell(text, shade=lean.value if clear and isinstance(lean, Estimate) else None, faint=not clear, clear=clear)
+    return cell._replace(detail=interval) if roomy else cell._replace(hint=interval)
