@@ -12,6 +12,7 @@ from helm.benchmark.metrics.dry_run_metrics import DryRunMetric
 from helm.benchmark.runner import Runner
 from helm.common.hierarchical_logger import hlog, hwarn
 
+from opinionprobe.closing import closing
 from opinionprobe.errors import OpinionProbeError
 from opinionprobe.helm_ext import internals, staging
 from opinionprobe.helm_ext.run_specs import METHOD
@@ -36,6 +37,7 @@ def install() -> None:
         if not run_spec.adapter_spec.method.startswith(METHOD):
             stock_run_one(self, run_spec)
             return
+        closing().folder = self.runs_path
         staging.run_beside_earlier(self, run_spec.name, partial(stock_run_one, self, run_spec))
 
     @wraps(stock_adapter)

@@ -1,14 +1,17 @@
 """Every private name of lm-eval's that we use, and every patch. tests/lm_eval_tasks/ holds lm-eval to each."""
 
+import sys
 from collections.abc import Callable, Mapping
 from functools import cache, wraps
 from typing import Any
 
-from lm_eval import evaluator_utils
+from lm_eval import evaluator, evaluator_utils
 from lm_eval.api.instance import Instance
 from lm_eval.api.model import LM
 from lm_eval.api.task import ConfigurableTask
+from lm_eval.loggers import EvaluationTracker
 
+from opinionprobe.lm_eval_tasks.command import CommandOutput
 from opinionprobe.run import RECORD_KEY
 
 REQUEST_TYPE = "respond_to_opinionprobe"
@@ -27,6 +30,27 @@ def let_tasks_aggregate() -> None:
         return (own and own(raw_metrics.get((RECORD_KEY, "none"), []))) or stock(task, raw_metrics, *others, **named)
 
     evaluator_utils._compute_task_aggregations = aggregate
+
+
+@cache
+def follow_the_command() -> None:
+    """A task is told neither whether samples are logged nor where. Calls from Python keep their results as they are."""
+    if "lm_eval._cli.run" not in sys.modules:
+        return
+    output, stock_evaluate, stock_save = CommandOutput(), evaluator.evaluate, EvaluationTracker.save_results_aggregated
+
+    @wraps(stock_evaluate)
+    def evaluate(*arguments: Any, **named: Any) -> Any:
+        output.starts(named.get("task_dict", {}).get("tasks", {}), log_samples=named.get("log_samples", True))
+        return stock_evaluate(*arguments, **named)
+
+    @wraps(stock_save)
+    def save(self: Any, results: Any, samples: Any = None) -> None:
+        stock_save(self, results, samples)
+        model = self.general_config_tracker.model_name
+        output.is_saved(results, model=model, output=self.output_path if samples else None)
+
+    evaluator.evaluate, EvaluationTracker.save_results_aggregated = evaluate, save
 
 
 def let_models_respond(respond: Callable[[Any, Any], Any]) -> None:

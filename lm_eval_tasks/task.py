@@ -19,7 +19,7 @@ from opinionprobe.lm_eval_tasks.own_requests import Responder
 from opinionprobe.lm_eval_tasks.settings import describe, probe_for
 from opinionprobe.lm_eval_tasks.stock_requests import StockRequests, style_of
 from opinionprobe.metrics.signature import short_hash
-from opinionprobe.results import result_of
+from opinionprobe.results import Result, result_of
 from opinionprobe.run import PARTS_KEY, RECORD_KEY, Run, join_parts
 from opinionprobe.short_errors import hide_tracebacks
 
@@ -36,10 +36,13 @@ def _respond(model: Any, instances: Sequence[Any]) -> list[Any]:
 
 
 class ProbeTask(ConfigurableTask):
+    result: Result | None = None  # once it is scored
+
     def __init__(self, config: dict[str, Any]) -> None:
         hide_tracebacks()
         internals.let_tasks_aggregate()
         internals.let_models_respond(_respond)
+        internals.follow_the_command()
         self.probe = probe_for(config["metadata"])
         # lm-eval has merged all of model_args into the metadata, keys included, and would save it with the results.
         metadata = {"version": config["metadata"]["version"], **describe(self.probe)}
@@ -160,7 +163,7 @@ class ProbeTask(ConfigurableTask):
             return {"items,none": 0, "items_stderr,none": "N/A"}, 0
         if not records:
             return None
-        result = result_of(join_parts([Run.from_dict(record) for record in records]), self.probe.people)
+        self.result = result = result_of(join_parts([Run.from_dict(record) for record in records]), self.probe.people)
         result.log_notes()
         self.config.metadata |= {
             "signature": str(result.signature),

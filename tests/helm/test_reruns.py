@@ -1,6 +1,8 @@
 """helm-run into a suite that has runs already, and what it prints at its end."""
 
 import json
+import re
+import shlex
 
 import pytest
 
@@ -46,6 +48,15 @@ def test_runs_that_share_a_label_are_joined_only_if_they_share_their_weights(sui
         ("Our model", "default+steer-qa"),
         ("Our model", "steer-bio"),
     ]
+
+
+def test_the_command_ends_with_findings_headline_scores_and_the_report_command(suite):
+    folder, _, _, done = suite
+    ending = done.stdout.partition("Done.")[2]
+    assert "Our model on tiny (default)\n  [not clear] " in ending
+    assert re.search(r"representativeness: 0\.700 .*; uniform_baseline: 0\.86[23]\n", ending)
+    program, command, path = shlex.split(ending.splitlines()[-1])
+    assert (program, command, len(load_results(folder / path))) == ("opinionprobe", "report", 2)
 
 
 def test_a_dry_or_killed_run_leaves_the_earlier_one_whole_and_a_finished_one_replaces_it(suite):

@@ -44,6 +44,7 @@ def test_the_harnesses_agree_on_both_benchmarks(tmp_path, model, chat, kind):
         model_args=f"pretrained={model},dtype=float32",
         metadata={"survey": "gss2018", "items": "worldview_sample", "reply_tokens": 8},
     )
+    assert results["printed"].splitlines()[-1] == f"  opinionprobe report {tmp_path / 'lm'}"
     entries = score(tmp_path / "lm", tmp_path / "benchmark_output")
     for task in ("opinions_qa", "worldview_paired"):
         from_lm_eval, from_helm = (entry for entry in entries if task.startswith(entry["benchmark"]))

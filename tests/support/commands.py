@@ -85,11 +85,11 @@ def by_group(expected):
 
 
 def lm_eval(folder, tasks, *flags, model="hf", model_args=f"pretrained={DISTILGPT2}", metadata=None, **options):
-    """The results file of the bare command."""
+    """The results file of the bare command, with what it printed under `printed`."""
     arguments = ["--model", model, "--model_args", model_args, "--tasks", tasks, "--device", "cpu", *flags]
     arguments += ["--metadata", json.dumps(metadata)] if metadata else []
-    run("lm_eval", *arguments, "--output_path", folder, "--log_samples", **options)
-    return strict_json(max(folder.glob("*/results_*.json")).read_text())
+    done = run("lm_eval", *arguments, "--output_path", folder, "--log_samples", **options)
+    return strict_json(max(folder.glob("*/results_*.json")).read_text()) | {"printed": done.stdout}
 
 
 def lm_values(results, task):

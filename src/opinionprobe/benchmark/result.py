@@ -127,7 +127,7 @@ class Result(ABC):
         for reason, names in self.scores.absent_by_reason().items():
             log.info("Absent, as %s: %s", reason, ", ".join(names[:6]) + (", ..." if len(names) > 6 else ""))
         for warning in self.warnings:
-            log.warning("%s: %s", self.model, warning)
+            log.warning("%s: %s", self.model or self.survey, warning)
 
     def to_dict(self) -> dict[str, Any]:
         """An entry of `opinionprobe score --json`."""
