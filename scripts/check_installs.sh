@@ -13,7 +13,7 @@ install() {
   "$1/bin/python" -m pip install --quiet "${@:2}"
 }
 lacks() { "$1/bin/python" -I -c "import importlib.util as u; assert not any(map(u.find_spec, '$2'.split()))"; }
-lowest() { grep -o "\"$1[^\"]*>=[0-9.]*\"" clone/pyproject.toml | sed 's/.*>=//; s/"//'; }
+lowest() { grep -o "\"$1[^\"]*>=[0-9.]*" clone/pyproject.toml | sed 's/.*>=//'; }
 
 git clone --quiet "$repository" clone
 install base build
