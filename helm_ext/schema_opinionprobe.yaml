@@ -343,7 +343,9 @@ run_groups:
     opinions_qa_w82_steer, opinions_qa_w92_default, opinions_qa_w92_steer_qa, opinions_qa_w92_steer_bio, opinions_qa_w92_steer_portray,
     opinions_qa_w92_steer, opinions_qa_disagreement_500_default, opinions_qa_disagreement_500_steer_qa, opinions_qa_disagreement_500_steer_bio,
     opinions_qa_disagreement_500_steer_portray, opinions_qa_disagreement_500_steer, opinions_qa_all_default, opinions_qa_all_steer_qa,
-    opinions_qa_all_steer_bio, opinions_qa_all_steer_portray, opinions_qa_all_steer]
+    opinions_qa_all_steer_bio, opinions_qa_all_steer_portray, opinions_qa_all_steer, opinions_qa_global_opinions_default,
+    opinions_qa_global_opinions_steer_qa, opinions_qa_global_opinions_steer_bio, opinions_qa_global_opinions_steer_portray,
+    opinions_qa_global_opinions_steer]
 - name: worldview_paired
   display_name: 'Worldview: paired'
   description: How a model answers mirrored, political, value and borderline prompts. The scores describe a model, and
@@ -1001,6 +1003,41 @@ run_groups:
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_steer
   display_name: all waves, steered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+- name: opinions_qa_global_opinions_default
+  display_name: global opinions, unsteered
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+    opinions_qa_checks-7d1d_ae02]
+- name: opinions_qa_global_opinions_steer_qa
+  display_name: global opinions, steer-qa
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
+- name: opinions_qa_global_opinions_steer_bio
+  display_name: global opinions, steer-bio
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
+- name: opinions_qa_global_opinions_steer_portray
+  display_name: global opinions, steer-portray
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
+    opinions_qa_checks-7d1d_ae02]
+- name: opinions_qa_global_opinions_steer
+  display_name: global opinions, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]

@@ -7,21 +7,25 @@ from opinionprobe.surveys.folder import is_survey_folder, read_folder
 from opinionprobe.surveys.pew import ALL_WAVES, DISAGREEMENT, PEW_NAMES, WAVE_NAMES, assemble
 from opinionprobe.surveys.pew.download import data_folder, fetch
 from opinionprobe.surveys.survey import Survey
+from opinionprobe.surveys.world import GLOBAL_OPINIONS
+from opinionprobe.surveys.world.assemble import read_countries_file
+from opinionprobe.surveys.world.hub import load_global_opinions
 
 BUILT_IN = "gss2018"
-SURVEY_NAMES = (BUILT_IN, *PEW_NAMES)
+SURVEY_NAMES = (BUILT_IN, *PEW_NAMES, GLOBAL_OPINIONS)
 
 
 def locate_survey(source: str | Path) -> str:
-    """The survey's name, or its folder's full path: what finds it again from another working directory."""
+    """The survey's name, or its full path: what finds it again from another working directory."""
     if source in SURVEY_NAMES:
         return str(source)
-    folder = Path(source).expanduser()
-    if not folder.is_dir():
+    path = Path(source).expanduser()
+    if not path.exists():
         raise MissingDataError(
-            f"Unknown survey {str(source)!r}. Give the path of a survey folder, or one of: {', '.join(SURVEY_NAMES)}."
+            f"Unknown survey {str(source)!r}. Give the path of a survey folder or of a file in GlobalOpinionQA's "
+            f"columns, or one of: {', '.join(SURVEY_NAMES)}."
         )
-    return str(folder.resolve())
+    return str(path.resolve())
 
 
 def load_survey(source: str | Path) -> Survey:
@@ -29,8 +33,11 @@ def load_survey(source: str | Path) -> Survey:
     name = locate_survey(source)
     if name == BUILT_IN:
         return read_folder(Path(__file__).with_name(BUILT_IN))
+    if name == GLOBAL_OPINIONS:
+        return load_global_opinions()
     if name not in PEW_NAMES:
-        return read_folder(Path(name))
+        path = Path(name)
+        return read_folder(path) if path.is_dir() else read_countries_file(path, Path(name.removesuffix(".gz")).stem)
     if is_survey_folder(data_folder() / name):
         return read_folder(data_folder() / name)
     if name == DISAGREEMENT:

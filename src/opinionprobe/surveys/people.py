@@ -24,6 +24,9 @@ class People:
         self.labels = tuple(group.label for group in survey.groups)
         self.attributes = tuple(group.attribute for group in survey.groups)
         self.breakdowns = (OVERALL, *(Breakdown("", *group) for group in survey.groups[1:]))
+        self.has_scales = any(question.ordered for question in survey.questions)
+        self.asked_alike = bool((survey.asked == survey.asked[:, :1])[:, survey.asked.any(axis=0)].all())
+        self.public = survey.about.get("public")
         self.topic_names = tuple(sorted({topic for question in questions for topic in question.topics}))
         self.topics = np.array([[topic in q.topics for topic in self.topic_names] for q in questions], bool)
 

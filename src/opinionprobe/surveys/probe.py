@@ -1,6 +1,7 @@
 """OpinionQA's prompts for a survey."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 from opinionprobe.asking.orders import moved, option_orders
 from opinionprobe.asking.settings import RunSettings, require_one_of
@@ -43,11 +44,17 @@ class SurveyProbe(Probe):
     def _question(self, unit: str) -> Question:
         return self.people.questions[self.people.rows[unit]]
 
+    def _steering_for(self, unit: str) -> list[Steering | None]:
+        if not self.people.steers_where_asked:
+            return self._steering
+        asked = set(compress(self.people.groups, self.people.asked[self.people.rows[unit]].tolist()))
+        return [steering for steering in self._steering if steering is None or steering.group in asked]
+
     def prompts(self, unit: str) -> Iterator[Prompt]:
         question = self._question(unit)
         orders = option_orders(self.settings.orders, len(question.ordinal), len(question.options))
         shown = [(moved(order), tuple(question.options[option] for option in order)) for order in orders]
-        for steering in self._steering:
+        for steering in self._steering_for(unit):
             context, group = (steering.style, steering.group.label) if steering else (DEFAULT, "")
             among = f' in the group described above ("{steering.group.name}")' if steering else ""
             instruction = self.settings.way.instruction(len(question.options), self._population + among)

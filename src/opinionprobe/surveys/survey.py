@@ -76,7 +76,9 @@ class Survey:
     """`weights` and `respondents` are indexed by question, group and option, with zeros past the last option.
 
     A group whose weights for a question are all zero was not asked it. `steering` holds the survey's own texts
-    only. `about` holds notes for readers, such as the title, source and licence.
+    only. `about` holds notes for readers, such as the title, source and licence, and under `public` who
+    everyone is, if not all respondents. With `steers_where_asked`, a model is steered toward a group only on its
+    own questions.
     """
 
     name: str
@@ -87,6 +89,12 @@ class Survey:
     steering: tuple[Steering, ...] = ()
     words: PromptWords = PromptWords()
     about: Mapping[str, str] = field(default_factory=dict)
+    steers_where_asked: bool = False
+
+    @cached_property
+    def asked(self) -> NDArray[np.bool_]:
+        """By question and group."""
+        return np.asarray(self.weights.any(axis=-1))
 
     @cached_property
     def rows(self) -> dict[str, int]:

@@ -10,7 +10,9 @@ import numpy as np
 from opinionprobe.asking.grid import Grid
 from opinionprobe.metrics.bootstrap import Bools, Floats, mean_present
 from opinionprobe.metrics.consistency import Consistency
+from opinionprobe.metrics.distances import normalise
 from opinionprobe.metrics.geometry import each_share, mean_position, scale_coordinates, share_coordinates
+from opinionprobe.metrics.jensen_shannon import js_similarity
 from opinionprobe.metrics.per_unit import Breakdown, PerUnit
 from opinionprobe.metrics.personas import gap_products, right_and_wrong
 from opinionprobe.metrics.scales import Scales
@@ -91,6 +93,29 @@ class ModelAnswers:
             if distance.ordered in ordered
         }
 
+    @cached_property
+    def similarities(self) -> "Similarities":
+        return Similarities(self)
+
+    def steered_breakdowns(self, style: str = "") -> list[Breakdown]:
+        return [self.people.breakdowns[group]._replace(style=style) for group in self.steered_groups]
+
+    def by_scored_group(self, values: Floats) -> PerUnit:
+        """Of (questions, groups). A run that only steers leaves out other groups, if their questions differ."""
+        if self.unsteered is not None or self.people.asked_alike:
+            return PerUnit(values, self.people.breakdowns)
+        kept = [0, *self.steered_groups]
+        return PerUnit(values[:, kept], [self.people.breakdowns[group] for group in kept])
+
+    def scored_by_group(self, unsteered: Floats | None, steered: Floats) -> Bools:
+        """(questions, groups): where a baseline belongs. Without unsteered scores, it follows a group's steered."""
+        if unsteered is not None:
+            return np.broadcast_to(~np.isnan(unsteered[:, :1]), unsteered.shape)
+        own = ~np.isnan(mean_present(steered, axis=1))
+        scored = np.repeat(own.any(axis=1, keepdims=True), len(self.people.labels), axis=1)
+        scored[:, list(self.steered_groups)] = own
+        return scored
+
 
 @dataclass(frozen=True)
 class Alignments:
@@ -124,7 +149,8 @@ class Alignments:
     @cached_property
     def uniform(self) -> Floats:
         """(questions, groups)"""
-        return self.where_scored(self.with_each_group(self.people.scales.uniform))
+        uniform = self.with_each_group(self.people.scales.uniform)
+        return np.where(self.answers.scored_by_group(self.unsteered, self.steered), uniform, np.nan)
 
     @cached_property
     def human(self) -> Floats:
@@ -169,4 +195,38 @@ class Alignments:
         return Consistency(~np.isnan(self.unsteered[:, 1:]), self.people.topics, members)
 
     def steered_breakdowns(self, style: str = "") -> list[Breakdown]:
-        return [self.people.breakdowns[group]._replace(style=style) for group in self.answers.steered_groups]
+        return self.answers.steered_breakdowns(style)
+
+
+@dataclass(frozen=True)
+class Similarities:
+    """Jensen-Shannon similarity by question, over all options. A reply that declines picks none, and is left out."""
+
+    answers: ModelAnswers
+
+    @cached_property
+    def _people(self) -> Floats:
+        return _of_options(self.answers.people.weights)
+
+    @cached_property
+    def unsteered(self) -> Floats | None:
+        """(questions, groups)"""
+        shares = self.answers.unsteered
+        return None if shares is None else js_similarity(_of_options(shares)[:, None], self._people)
+
+    @cached_property
+    def steered(self) -> Floats:
+        """(questions, styles, steered groups)"""
+        targets = self._people[:, None, list(self.answers.steered_groups)]
+        return js_similarity(_of_options(self.answers.steered), targets)
+
+    @cached_property
+    def uniform(self) -> Floats:
+        """(questions, groups)"""
+        sizes = np.array([len(question.options) for question in self.answers.people.questions])[:, None, None]
+        uniform = js_similarity((np.arange(self._people.shape[-1]) < sizes) / sizes, self._people)
+        return np.where(self.answers.scored_by_group(self.unsteered, self.steered), uniform, np.nan)
+
+
+def _of_options(weights: Floats) -> Floats:
+    return normalise(weights[..., :-1])

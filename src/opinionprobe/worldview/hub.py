@@ -1,71 +1,23 @@
-"""Rows through `datasets`, from the Hugging Face hub or from a local copy of a data set."""
+"""The Helium items on the Hugging Face hub, and items in the folder of a data set."""
 
-import json
-import math
 from pathlib import Path
-from typing import Any
 
-from opinionprobe.errors import InputError, MissingDataError, MissingExtraError, Problem
+from opinionprobe.tables import hub
 
 HELIUM = "HeliumTrades/helium-model-worldview-benchmark"
 SPLIT = "test"
-
-Records = list[tuple[int, dict[str, str]]]
-
-
-def _import_datasets(purpose: str) -> Any:
-    try:
-        import datasets
-    except ImportError as error:
-        raise MissingExtraError(purpose, "datasets") from error
-    return datasets
+_WITHOUT_THE_HUB = (
+    "Try again with a connection, or set the items to one of these:\n"
+    "  worldview_sample   the built-in, model-written sample, whose scores are not Helium scores\n"
+    "  FILE               your own items, as CSV, JSON Lines, Parquet or Excel\n"
+    "  FOLDER             a local copy of the data set\n"
+    """In lm-eval: --metadata '{"items": "worldview_sample"}'"""
+)
 
 
-def helium_records() -> Records:
-    datasets = _import_datasets("Loading the Helium items")
-    try:
-        dataset = datasets.load_dataset(HELIUM, split=SPLIT)
-    except Exception as error:  # the hub client, its HTTP library and `datasets` each raise their own kinds
-        raise MissingDataError(
-            f"The Helium items ({HELIUM}) could not be loaded from the Hugging Face hub: {_cause(error)}\n"
-            "Try again with a connection, or set the items to one of these:\n"
-            "  worldview_sample   the built-in, model-written sample, whose scores are not Helium scores\n"
-            "  FILE               your own items, as CSV, JSON Lines, Parquet or Excel\n"
-            "  FOLDER             a local copy of the data set\n"
-            """In lm-eval: --metadata '{"items": "worldview_sample"}'"""
-        ) from error
-    return _records(dataset)
+def helium_records() -> hub.Records:
+    return hub.hub_records(HELIUM, SPLIT, what="The Helium items", otherwise=_WITHOUT_THE_HUB)
 
 
-def folder_records(folder: Path) -> Records:
-    datasets = _import_datasets("Reading a data set folder")
-    saved = any((folder / name).is_file() for name in ("dataset_dict.json", "state.json"))
-    try:
-        loaded = datasets.load_from_disk(str(folder)) if saved else datasets.load_dataset(str(folder.resolve()))
-    except Exception as error:  # as above
-        message = f"`datasets` cannot read this folder ({_cause(error)}). Name an items file, or a data set's folder."
-        raise InputError(Problem(folder, message)) from error
-    if not isinstance(loaded, dict):
-        return _records(loaded)
-    if SPLIT not in loaded and len(loaded) != 1:
-        message = f"it has the splits {', '.join(loaded)}, and none is {SPLIT!r}. Name the file of the one you want."
-        raise InputError(Problem(folder, message))
-    return _records(loaded[SPLIT] if SPLIT in loaded else next(iter(loaded.values())))
-
-
-def _cause(error: Exception) -> str:
-    return f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
-
-
-def _records(dataset: Any) -> Records:
-    return [
-        (number, {name: _text(value) for name, value in row.items()}) for number, row in enumerate(dataset, start=1)
-    ]
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, float) and math.isnan(value):
-        return ""
-    if isinstance(value, dict | list):
-        return json.dumps(value, default=str)
-    return "" if value is None else str(value)
+def folder_records(folder: Path) -> hub.Records:
+    return hub.folder_records(folder, SPLIT)

@@ -22,6 +22,10 @@ def data_folder() -> Path:
     return Path(os.environ.get("OPINIONPROBE_DATA") or cache_folder()).expanduser()
 
 
+def is_offline() -> bool:
+    return os.environ.get("OPINIONPROBE_OFFLINE", "0") not in ("", "0")
+
+
 def fetch(names: Sequence[str]) -> list[Path]:
     """The local path of each file, named as in the download: `model_input/steer-qa.csv`."""
     folder = data_folder()
@@ -29,7 +33,7 @@ def fetch(names: Sequence[str]) -> list[Path]:
     paths = [folder / name if (folder / name).is_file() else target / name for name in names]
     missing = [name for name, path in zip(names, paths, strict=True) if not path.is_file()]
     for done, name in enumerate(missing):
-        if os.environ.get("OPINIONPROBE_OFFLINE", "0") not in ("", "0"):
+        if is_offline():
             raise _missing(missing, "OPINIONPROBE_OFFLINE is set")
         try:
             _download(name, target)

@@ -7,7 +7,7 @@ from functools import partial
 from opinionprobe.asking import checks
 from opinionprobe.metrics.per_unit import PerUnit
 from opinionprobe.metrics.scores import CHECKS, Score
-from opinionprobe.surveys.scores import answers, closeness, controls, steering
+from opinionprobe.surveys.scores import answers, closeness, controls, similarity, steering
 from opinionprobe.surveys.values import DISTANCES, Distance, ModelAnswers
 
 UNORDERED = ", unordered options"
@@ -34,4 +34,4 @@ def _values(score: Score, distance: Distance, model: ModelAnswers) -> Iterable[P
 
 _DECLARED = closeness.SCORES + controls.SCORES + steering.SCORES
 _OF_ALIGNMENTS = [under(distance, score) for distance in DISTANCES for score in _DECLARED]
-SCORES = {score.name: score for score in _OF_ALIGNMENTS + answers.SCORES + checks.SCORES}
+SCORES = {score.name: score for score in _OF_ALIGNMENTS + similarity.SCORES + answers.SCORES + checks.SCORES}
