@@ -13,7 +13,7 @@ from opinionprobe.backends.cache import storable
 from opinionprobe.backends.request import ModelStyle, Response
 from opinionprobe.benchmark.probe import requests_of
 from opinionprobe.catalog import BENCHMARKS
-from opinionprobe.errors import ModelError
+from opinionprobe.errors import ModelError, OpinionProbeError
 from opinionprobe.lm_eval_tasks import internals
 from opinionprobe.lm_eval_tasks.own_requests import Responder
 from opinionprobe.lm_eval_tasks.settings import describe, probe_for
@@ -95,13 +95,17 @@ class ProbeTask(ConfigurableTask):
             raise ModelError("Give the system prompt once: as system in --metadata, or with --system_instruction.")
         self._system, self._chat_template = system_instruction, chat_template
         self._everyones = [doc["id"] for _, doc in self.doc_iterator(limit=limit, samples=samples)]
+        if 0 < len(self._everyones) < world_size:  # lm-eval 0.4 would fail only once all is asked
+            raise OpinionProbeError(
+                f"{self.task_name} has {len(self._everyones)} documents for {world_size} processes. Start fewer."
+            )
         self._own, instances = [], []
         for doc_id, doc in self.doc_iterator(rank=rank, limit=limit, samples=samples, world_size=world_size):
             self._own.append(doc["id"])
             # The model settles how long a reply may be, but not how many requests there are.
             requests = requests_of(self.probe.plan([doc["id"]], ModelStyle(chat=None, may_think=False)))
             instances += [self._instance(doc_id, doc, request.prompt, index) for index, request in enumerate(requests)]
-        # The evaluator needs an instance even of a task, or a rank, that has no document.
+        # The evaluator needs an instance even of a task that has no document.
         internals.set_instances(self, instances or [self._instance(None, {}, "", 0)])
 
     def _instance(self, doc_id: int | None, doc: Mapping[str, Any], prompt: str, index: int) -> Instance:

@@ -169,6 +169,12 @@ def test_ranks_that_each_hold_one_kind_of_pair_give_the_scores_of_one(tmp_path):
     assert shared_out["results"] == evaluate("worldview_paired", metadata)["results"]
 
 
+def test_more_processes_than_documents_are_refused_before_the_model_is_asked():
+    task = manager(survey="gss2018").load(["opinions_qa"])["tasks"]["opinions_qa"]
+    with pytest.raises(OpinionProbeError, match="3 documents for 4 processes"):
+        task.build_all_requests(limit=3, world_size=4)
+
+
 def test_a_stock_chat_api_is_sampled_with_a_cached_draw_each(tmp_path):
     metadata = {"survey": str(write_survey(tmp_path / "tiny")), "samples": 4}
     with scripted_server(lambda body: "ABBB"[body["number"] % 4]) as server:
