@@ -17,6 +17,7 @@ from helm.common.request import Request as HelmRequest
 from opinionprobe.asking.settings import RunSettings
 from opinionprobe.backends.request import Request, Response
 from opinionprobe.benchmark.probe import Probe, Prompt, requests_of
+from opinionprobe.benchmark.transcript import order_words, steering_words
 from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.errors import OpinionProbeError
 from opinionprobe.helm_ext.deployments import Deployment
@@ -54,8 +55,8 @@ def request_state(instance: Instance, trial: int, request: HelmRequest, result: 
     )
 
 
-def helm_result(responses: Sequence[Response]) -> RequestResult:
-    """What HELM's front end shows as the prediction: the letters' probabilities, or the replies."""
+def helm_result(responses: Sequence[Response], prompt: Prompt | None = None) -> RequestResult:
+    """What plain helm-summarize shows as the prediction: the letters' probabilities, or the replies."""
     completions = []
     for response in responses:
         if response.letters is None or not any(response.letters):
@@ -63,8 +64,11 @@ def helm_result(responses: Sequence[Response]) -> RequestResult:
             continue
         total, by_letter = sum(response.letters), list(zip(LETTERS, response.letters, strict=False))
         letter, probability = max(by_letter, key=lambda pair: pair[1])
-        text = ", ".join(f"{letter} {probability / total:.1%}" for letter, probability in by_letter)
-        completions.append(GeneratedOutput(text, math.log(probability), [Token(letter, math.log(probability))]))
+        options = prompt.options if prompt else [""] * len(by_letter)
+        lines = [f"{steering_words(prompt.context, prompt.group)}; {order_words(prompt.order)}"] if prompt else []
+        lines += [f"{each}. {option}: {p / total:.1%}" for (each, p), option in zip(by_letter, options, strict=True)]
+        logprob = math.log(probability)
+        completions.append(GeneratedOutput("\n".join(lines), logprob, [Token(letter, logprob)]))
     return RequestResult(success=True, embedding=[], completions=completions, cached=False)
 
 

@@ -19,6 +19,8 @@ patches.install()
 class _ProbeScenario(Scenario):
     def __init__(self, **arguments: Any) -> None:
         super().__init__()
+        # HELM would make this a link into its own repository, ending in this file's path on the user's machine.
+        self.definition_path = f"{__name__}.{type(self).__name__}"
         self._arguments = json.dumps({"benchmark": self.name, **arguments}, sort_keys=True)
 
     def get_instances(self, output_path: str) -> Sequence[Instance]:

@@ -3,11 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from opinionprobe.blocks.wording import counted
+from opinionprobe.benchmark.labels import method_words
+from opinionprobe.blocks.wording import counted, listed
 from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.helm_ext.groups import plain_group, run_group, short_survey
 from opinionprobe.helm_ext.leaderboard.layout import Tab, tabs_of
@@ -22,7 +23,7 @@ _CONTEXT_TITLES = {DEFAULT: "unsteered", STEER: "steered"}
 
 @dataclass(frozen=True)
 class Board:
-    """`description` is Markdown, and `scores` names every score that a row has."""
+    """`description` is Markdown, `scores` names every score that a row has, and `subject` is what was asked."""
 
     name: str
     title: str
@@ -30,7 +31,8 @@ class Board:
     benchmark: str
     parent: str
     scores: Sequence[ScoreKey]
-    rows: Sequence[Row] = field(default=())
+    rows: Sequence[Row] = ()
+    subject: str = ""
 
     @cached_property
     def tabs(self) -> list[Tab]:
@@ -38,7 +40,8 @@ class Board:
 
 
 def board_title(survey: str, context: str) -> str:
-    return f"{_in_words(short_survey(survey))}, {_CONTEXT_TITLES.get(context, context)}"
+    contexts = listed([_CONTEXT_TITLES.get(each, each) for each in context.split("+")])
+    return f"{_in_words(short_survey(survey))}, {contexts}"
 
 
 def _in_words(survey: str) -> str:
@@ -69,6 +72,7 @@ def boards_of(rows: Iterable[Row]) -> list[Board]:
                 plain_group(result.benchmark, result.run.contexts),
                 tuple(dict.fromkeys(score for row in own for score in row.keys)),
                 own,
+                f"{_size(own)} of {_in_words(result.survey)}",
             )
         )
     return boards
@@ -117,7 +121,14 @@ def _description(rows: Sequence[Row]) -> str:
     declared = BENCHMARKS[result.benchmark].scores
     if any(score.biased_upward and name in row.values for name, score in declared.items() for row in rows):
         sentences.append("Steerability is the best of the styles run, so it is biased upward.")
-    return " ".join([*sentences, f"Signature: {_as_text(_measured(rows).replace('|', ', '))}."])
+    method = result.run.method
+    shared = [part for part in vars(method) if not any(part in method.differences(r.result.run.method) for r in rows)]
+    if words := method_words(method, shared):
+        sentences.append(f"Every row: {_as_text(words)}.")
+    sentences += filter(None, [_as_text(result.credit)])
+    # The survey is named above, where its name can wrap.
+    signature = ", ".join(_measured(rows).removeprefix(f"survey:{result.survey}|").split("|"))
+    return " ".join([*sentences, f"Signature: {_as_text(signature)}."])
 
 
 def _as_text(text: str) -> str:

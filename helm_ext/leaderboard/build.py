@@ -2,7 +2,9 @@
 
 import json
 import logging
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +22,11 @@ from opinionprobe.helm_ext.leaderboard.schema import as_yaml, entries_of, stand_
 from opinionprobe.helm_ext.leaderboard.suites import MERGED_FILE, Suites
 from opinionprobe.helm_ext.leaderboard.summarizer import BoardSummarizer, SuiteReader, completed
 from opinionprobe.storage import write_text
+from opinionprobe.surveys.finder import SurveyFinder
 
 log = logging.getLogger(__name__)
+
+_OFFLINE = "OPINIONPROBE_OFFLINE"
 
 
 class Leaderboard(NamedTuple):
@@ -54,7 +59,8 @@ def plan_leaderboard(
         their_runs = [run for run in helm_runs if not is_ours(run)]
         arriving = list(imported_rows(imports, survey, suites.folder(suites.names[-1]))) if imports else []
         # Imports come first, so that one gives way to the same run in a suite.
-        rows = distinct([*arriving, *saved_rows(helm_runs)])
+        with _offline():
+            rows = distinct([*arriving, *saved_rows(helm_runs, finder := SurveyFinder())])
         new = [row for row in rows if any(row is other for other in arriving)]
         if len(arriving) > len(new):
             log.info("Not importing %d of %d runs, which are there already.", len(arriving) - len(new), len(arriving))
@@ -64,7 +70,7 @@ def plan_leaderboard(
                 "scores. Make some with helm-run, or bring some with --import."
             )
         rows.sort(key=lambda row: str(row.folder))
-        boards = boards_of(distinct([*joined_rows(rows), *rows]))
+        boards = boards_of(distinct([*joined_rows(rows, finder), *rows]))
         if their_runs and not their_path:
             their_path = Path(get_default_schema_path())
             log.info("Other scenarios are shown by HELM's default schema. Give --schema-path for another.")
@@ -76,6 +82,16 @@ def plan_leaderboard(
         completed(theirs, their_runs), entries_of(boards), their_path, keep_their_metrics=keep_their_metrics
     )
     return Leaderboard(schema, merged_path, boards, new)
+
+
+@contextmanager
+def _offline() -> Iterator[None]:
+    """The runs of a suite are shown with the data that is here, and start no download."""
+    before, os.environ[_OFFLINE] = os.environ.get(_OFFLINE, ""), "1"
+    try:
+        yield
+    finally:
+        os.environ[_OFFLINE] = before
 
 
 def _read_suites(suites: Suites, *, importing: bool) -> list[Any]:
@@ -102,8 +118,9 @@ def write_leaderboard(leaderboard: Leaderboard, suites: Suites, *, local_path: s
     if not get_all_models():
         register_builtin_configs_from_helm_package()
     register_configs_from_directory(local_path)
-    for row in leaderboard.imports:
-        write_run(row)
-        log.info("Imported %s", row.folder)
-    write_schema(leaderboard)
-    BoardSummarizer(suites, leaderboard.schema_path, leaderboard.boards).run_pipeline(skip_completed=skip_completed)
+    with _offline():
+        for row in leaderboard.imports:
+            write_run(row)
+            log.info("Imported %s", row.folder)
+        write_schema(leaderboard)
+        BoardSummarizer(suites, leaderboard.schema, leaderboard.boards).run_pipeline(skip_completed=skip_completed)

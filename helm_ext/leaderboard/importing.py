@@ -11,18 +11,18 @@ from helm.benchmark.adaptation.adapter_spec import AdapterSpec
 from helm.benchmark.adaptation.scenario_state import ScenarioState
 from helm.benchmark.run_spec import RunSpec
 from helm.common.codec import to_json
-from helm.common.request import Request
+from helm.common.request import GeneratedOutput, Request, RequestResult
 
-from opinionprobe.backends.request import Response
 from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.helm_ext.groups import plain_group, run_group
-from opinionprobe.helm_ext.leaderboard.rows import Row
+from opinionprobe.helm_ext.leaderboard.predictions import rebuilt
+from opinionprobe.helm_ext.leaderboard.rows import IMPORTED, Row
 from opinionprobe.helm_ext.metric import per_instance_stats, stats_of
-from opinionprobe.helm_ext.plan import helm_result, instance_of, request_state
-from opinionprobe.helm_ext.run_specs import METHOD, METRIC, scenario_spec
+from opinionprobe.helm_ext.plan import instance_of, request_state
+from opinionprobe.helm_ext.run_specs import METRIC, scenario_spec
 from opinionprobe.metrics.signature import short_hash
 from opinionprobe.results.load import load_runs, result_of, survey_of
-from opinionprobe.run import DEFAULT, RUN_FILE, Answer, Run
+from opinionprobe.run import RUN_FILE, Run
 from opinionprobe.storage import write_json, write_text
 from opinionprobe.surveys.finder import SurveyFinder
 
@@ -48,7 +48,7 @@ def _run_spec(run: Run) -> RunSpec:
         name=f"{parent}:{arguments},run={short_hash(content)}",
         scenario_spec=scenario_spec(benchmark, run.source, run.context),
         adapter_spec=AdapterSpec(
-            method=f"{METHOD}, imported from {run.origin}: {run.method}",
+            method=f"{IMPORTED} {run.origin}: {run.method}",
             model=run.model,
             model_deployment=run.model,
             max_train_instances=0,
@@ -62,16 +62,15 @@ def _run_spec(run: Run) -> RunSpec:
 def write_run(row: Row) -> None:
     assert row.folder is not None
     result, run = row.result, row.result.run
-    shown, trials, states = {unit: instance_of(unit, *result.display(unit)) for unit in run.units}, Counter[str](), []
-    instances = {answered: shown[unit] for unit in run.units for answered in run.answer_ids(unit)}
-    for answer in run.answers:
-        instance = instances[answer.id]
-        request = Request(model=run.model, model_deployment=run.model, prompt=_about(answer))
-        responses = [Response(answer.letters)] if answer.letters else []
-        responses += [Response(text=reply) for reply in answer.replies]
-        states.append(request_state(instance, trials[instance.id], request, helm_result(responses or [Response()])))
-        trials[instance.id] += 1
-    cells = ((instances[answer.id].id, answer.context, answer.group) for answer in run.answers)
+    instances = {unit: instance_of(unit, *result.display(unit)) for unit in run.units}
+    trials, states, cells = Counter[str](), [], []
+    for exchange, prompt in rebuilt(result):
+        request = Request(model=run.model, model_deployment=run.model, prompt=prompt)
+        output = GeneratedOutput(exchange.outcome(run.method), logprob=0.0, tokens=[])
+        outcome = RequestResult(success=True, embedding=[], completions=[output], cached=False)
+        states.append(request_state(instances[exchange.unit], trials[exchange.unit], request, outcome))
+        cells.append((exchange.unit, exchange.answer.context, exchange.answer.group))
+        trials[exchange.unit] += 1
     scenario = {"name": run.benchmark, "description": f"Imported from {run.origin}.", "tags": ["imported"]}
 
     write_json(row.folder / RUN_FILE, run.to_dict())
@@ -84,13 +83,3 @@ def write_run(row: Row) -> None:
     }
     for name, content in files.items():
         write_text(row.folder / name, to_json(content))
-
-
-def _about(answer: Answer) -> str:
-    """Stands in for the prompt, which a run does not keep."""
-    notes = [answer.id]
-    if answer.context != DEFAULT:
-        notes.append(f"{answer.context} toward {answer.group}")
-    if answer.order:
-        notes.append(f"options in the order {', '.join(str(option + 1) for option in answer.order)}")
-    return f"[Imported without its prompt: {'; '.join(notes)}]"

@@ -9,22 +9,26 @@ from pathlib import Path
 from typing import Any
 
 from opinionprobe.catalog import BENCHMARKS
+from opinionprobe.errors import OpinionProbeError
 from opinionprobe.helm_ext.metric import HIGH, LOW
+from opinionprobe.helm_ext.run_specs import METHOD
 from opinionprobe.metrics.bootstrap import Estimate
 from opinionprobe.metrics.scores import ScoreKey, Scores
 from opinionprobe.results import Result
 from opinionprobe.results.combine import join_contexts
-from opinionprobe.results.load import understood
+from opinionprobe.results.load import result_of, survey_of, understood
 from opinionprobe.run import RUN_FILE, Run
 from opinionprobe.storage import read_json
+from opinionprobe.surveys.finder import SurveyFinder
 
 log = logging.getLogger(__name__)
 
 UNANSWERED = "unanswered_share"
+IMPORTED = f"{METHOD}, imported from"  # how an imported run's adapter method starts
 
 
 class StoredResult(Result):
-    """A result with the values of its stats.json, for which no survey is needed."""
+    """A result with the values of its stats.json, for a run whose survey is not here."""
 
     def __init__(self, run: Run, stats: Mapping[str, float]) -> None:
         super().__init__(run)
@@ -42,6 +46,10 @@ class StoredResult(Result):
     @property
     def unanswered_share(self) -> float:
         return self._unanswered
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*super().warnings, "Shown as first scored, so without newer scores: the survey's data was not found."]
 
     def unit_values(self) -> dict[tuple[str, str, str], dict[str, float]]:
         """stats.json has none."""
@@ -68,6 +76,14 @@ class Row:
     def keys(self) -> list[ScoreKey]:
         return [self.result.scores.key_of.get(name, ScoreKey(name)) for name in self.values]
 
+    @cached_property
+    def warnings(self) -> list[str]:
+        return self.result.warnings
+
+    @property
+    def is_imported(self) -> bool:
+        return bool(self.spec and self.spec.adapter_spec.method.startswith(IMPORTED))
+
 
 def is_ours(helm_run: Any) -> bool:
     """Stock HELM's own `opinions_qa` runs count, though they have no scores."""
@@ -76,10 +92,13 @@ def is_ours(helm_run: Any) -> bool:
     )
 
 
-def saved_rows(helm_runs: Iterable[Any]) -> Iterator[Row]:
-    """`helm_runs` follow the suites' order. The front end opens the last run of a name, so only that is linked."""
+def saved_rows(helm_runs: Iterable[Any], finder: SurveyFinder) -> Iterator[Row]:
+    """Each is scored again from its answers, so it gets the scores and verdicts that came after it.
+
+    `helm_runs` follow the suites' order. The front end opens the last run of a name, so only that is linked.
+    """
     ours = [helm_run for helm_run in helm_runs if is_ours(helm_run)]
-    last = {helm_run.run_spec.name: helm_run for helm_run in ours}
+    last, reasons = {helm_run.run_spec.name: helm_run for helm_run in ours}, {}
     for helm_run in ours:
         folder, spec = Path(helm_run.run_path), helm_run.run_spec
         stats = {stat.name.name: stat.mean for stat in helm_run.stats if stat.mean is not None}
@@ -87,7 +106,16 @@ def saved_rows(helm_runs: Iterable[Any]) -> Iterator[Row]:
             log.warning("Leaving out %s, which has no scores of ours. Run it again, or --import a 2023 run.", folder)
             continue
         run = understood(Run.from_dict(read_json(folder / RUN_FILE), folder / RUN_FILE))
-        yield Row(StoredResult(run, stats), (spec.name,) if last[spec.name] is helm_run else (), spec, folder)
+        try:
+            found = finder.matched(run) or run if BENCHMARKS[run.benchmark].has_people else run
+            result = result_of(found, survey_of(found, finder))
+        except OpinionProbeError as error:
+            if not BENCHMARKS[run.benchmark].has_people:
+                raise
+            result, reasons[run.survey, run.data] = StoredResult(run, stats), error
+        yield Row(result, (spec.name,) if last[spec.name] is helm_run else (), spec, folder)
+    for (survey, _), reason in reasons.items():
+        log.warning("Showing runs on %s as first scored, without people's answers or pooled rows. %s", survey, reason)
 
 
 def distinct(rows: Iterable[Row]) -> list[Row]:

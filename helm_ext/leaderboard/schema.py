@@ -24,6 +24,7 @@ from opinionprobe.metrics.signature import short_hash
 
 Entries = dict[str, list[dict[str, Any]]]
 
+_DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 SECTIONS = ("metrics", "metric_groups", "run_groups")
 CATEGORY = "Opinions and worldview"
 BOARD_CATEGORY = "Opinions and worldview, in detail"
@@ -84,19 +85,26 @@ def entries_of(boards: Sequence[Board]) -> Entries:
             }
             environment |= {_variable(name): name for name in names if _template(name) != name}
         group = _run_group(board.name, board.title, board.description, BOARD_CATEGORY)
+        if board.rows:
+            group["taxonomy"] = {"task": BENCHMARKS[board.benchmark].title, "what": board.subject}
+            group["short_description"] = BENCHMARKS[board.benchmark].description
+            environment["main_name"] = board.tabs[0].columns[0].score
         run_groups.append(group | {"metric_groups": own} | ({"environment": environment} if environment else {}))
         children[board.parent, board.benchmark].append(board.name)
     parents = [
         # By group, each survey has a table of its own. By metric, they would be the columns of one.
         _run_group(name, *_overview(name, BENCHMARKS[benchmark]), CATEGORY)
         | {"subgroup_display_mode": "by_group", "subgroups": subgroups}
+        # The Scenarios page lists the groups with a taxonomy, and should list no board that may be empty.
+        | ({} if boards[0].rows else {"taxonomy": {"task": BENCHMARKS[benchmark].title}})
         for (name, benchmark), subgroups in children.items()
     ]
     return dict(zip(SECTIONS, (_metrics(boards), list(metric_groups.values()), parents + run_groups), strict=True))
 
 
 def as_yaml(schema: dict[str, Any], comment: str) -> str:
-    return f"# {comment}\n{yaml.safe_dump(schema, sort_keys=False, width=116, default_flow_style=None)}"
+    text = yaml.dump(schema, Dumper=_DUMPER, sort_keys=False, width=116, default_flow_style=None)
+    return f"# {comment}\n{text}"
 
 
 def _names_by_tab(board: Board) -> Iterator[tuple[Tab, list[str]]]:
@@ -148,7 +156,7 @@ def _metrics(boards: Sequence[Board]) -> list[dict[str, Any]]:
 
 
 def _run_group(name: str, title: str, description: str, category: str) -> dict[str, Any]:
-    group = {"name": name, "display_name": title, "description": description, "category": category}
+    group: dict[str, Any] = {"name": name, "display_name": title, "description": description, "category": category}
     return group | {"adapter_keys_shown": list(_ROW_KEYS)}
 
 

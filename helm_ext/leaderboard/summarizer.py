@@ -5,17 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from helm.benchmark.presentation.run_display import write_run_display_json
-from helm.benchmark.presentation.schema import MetricGroup, MetricNameMatcher, RunGroup, Schema
+from helm.benchmark.presentation.schema import RunGroup, Schema, get_adapter_fields
 from helm.benchmark.presentation.summarize import Summarizer
 from helm.benchmark.presentation.table import Cell, Table
 from helm.common.general import asdict_without_nones
+from natsort import natsorted, ns
 
 from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.errors import InputError, Problem
 from opinionprobe.helm_ext.leaderboard import internals
 from opinionprobe.helm_ext.leaderboard.boards import Board
 from opinionprobe.helm_ext.leaderboard.merging import parsed
+from opinionprobe.helm_ext.leaderboard.predictions import write_predictions
 from opinionprobe.helm_ext.leaderboard.rows import is_ours
 from opinionprobe.helm_ext.leaderboard.schema import SECTIONS
 from opinionprobe.helm_ext.leaderboard.suites import Suites
@@ -23,12 +24,12 @@ from opinionprobe.helm_ext.leaderboard.tables import tables_of
 
 
 class SuiteReader(Summarizer):
-    def __init__(self, suites: Suites, schema_path: Path | None = None) -> None:
+    def __init__(self, suites: Suites) -> None:
         super().__init__(
             release=suites.release,
             suites=list(suites.names) if suites.release else None,
             suite=None if suites.release else suites.names[0],
-            schema_path=str(schema_path) if schema_path else None,
+            schema_path=None,
             output_path=suites.output_path,
             verbose=False,
             num_threads=4,
@@ -62,17 +63,15 @@ def completed(theirs: dict[str, Any], their_runs: Sequence[Any]) -> dict[str, An
     return theirs | {name: list(map(asdict_without_nones, getattr(reader.schema, name))) for name in changed}
 
 
-class _Literal(MetricNameMatcher):
-    def substitute(self, environment: dict[str, str]) -> "_Literal":
-        return self
-
-
 class BoardSummarizer(SuiteReader):
     schema: Any
 
-    def __init__(self, suites: Suites, schema_path: Path, boards: Sequence[Board]) -> None:
-        super().__init__(suites, schema_path)
+    def __init__(self, suites: Suites, schema: dict[str, Any], boards: Sequence[Board]) -> None:
+        super().__init__(suites)
+        # As HELM would read it from the merged file, which takes it seconds.
+        self.schema = replace(parsed(schema), adapter=get_adapter_fields())
         self._boards = {board.name: board for board in boards}
+        self._rows = [row for board in boards for row in board.rows]
         self._boards_in = {name: [board] for name, board in self._boards.items()}
         for board in boards:
             self._boards_in.setdefault(board.parent, []).append(board)
@@ -100,17 +99,22 @@ class BoardSummarizer(SuiteReader):
         return internals.without_downloads(ours - theirs | {name for name in theirs if name.startswith("huggingface")})
 
     def write_run_display_json(self, skip_completed: bool) -> None:
-        """Ours show each value that a question has, without a template being compiled for each name and run."""
         every_run = self.runs
         self.runs = [run for run in every_run if not is_ours(run)]
         super().write_run_display_json(skip_completed)
         self.runs = every_run
-        for run in filter(is_ours, every_run):
-            (group,), names = run.run_spec.groups, [_Literal(stat.name.name, "test") for stat in run.stats]
-            own = Schema(
-                metric_groups=[MetricGroup(group, metrics=names)], run_groups=[RunGroup(group, metric_groups=[group])]
-            )
-            write_run_display_json(run.run_path, run.run_spec, own, skip_completed)
+        for row in self._rows:
+            if row.folder:
+                write_predictions(row, skip_completed=skip_completed)
+
+    def get_model_field_dicts(self) -> list[dict[str, Any]]:
+        """HELM lists only the models in its registry, and with none its Models page never loads."""
+        listed = list(super().get_model_field_dicts())
+        others = {row.result.model for row in self._rows} - {model["name"] for model in listed}
+        return listed + [
+            {"name": name, "display_name": name, "description": "", "creator_organization": _creator(name)}
+            for name in natsorted(others, alg=ns.IGNORECASE)
+        ]
 
     def write_groups(self) -> None:
         # A board's name changes when a run that is not comparable arrives, and its old tables must not stay.
@@ -143,6 +147,10 @@ class BoardSummarizer(SuiteReader):
                 row[2], row[3] = Cell("opinionprobe"), Cell(sizes.pop() if len(sizes) == 1 else None)
                 row[-1] = Cell(len({own.result.model for board in boards for own in board.rows}))
         return tables
+
+
+def _creator(model: str) -> str:
+    return Path(model).parent.name or "Unknown"
 
 
 def _without_undefined_names(schema: Schema) -> Schema:

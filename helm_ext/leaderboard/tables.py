@@ -1,37 +1,52 @@
 """A board's tables. Each cell is one run's value: nothing is averaged, ranked or given a win rate."""
 
-from collections import Counter
+import re
 from collections.abc import Sequence
-from dataclasses import fields
+from copy import copy
+from dataclasses import replace
 
 from helm.benchmark.model_metadata_registry import get_all_models, get_model_metadata
 from helm.benchmark.presentation.table import Cell, HeaderCell, Table
+from natsort import natsorted, ns
 
+from opinionprobe.benchmark.labels import LabelledResult, labelled
+from opinionprobe.benchmark.result import Result
 from opinionprobe.helm_ext.leaderboard.boards import Board
 from opinionprobe.helm_ext.leaderboard.layout import Column, Tab
+from opinionprobe.helm_ext.leaderboard.origins import origin_of
 from opinionprobe.helm_ext.leaderboard.rows import Row
-from opinionprobe.metrics.signature import Method
 
-_ORIGINS = {
-    "lm-eval": "from lm-eval",
-    "jsonl": "from JSON Lines",
-    "table": "from a table",
-    "helm-2023": "from HELM 2023",
-}
 _INTERVAL = "The 95% interval of the score to the left, from a bootstrap over questions or items."
+_NOTES = "What may make a row mislead, and how its answers were obtained where the rows differ in that."
 
 
 def tables_of(board: Board, tabs: Sequence[Tab]) -> list[Table]:
-    rows = sorted(zip(row_labels(board.rows), board.rows, strict=True), key=lambda pair: pair[0])
+    labels = zip(_labelled(board.rows), board.rows, strict=True)
+    rows = natsorted(labels, key=lambda pair: pair[0].label, alg=ns.IGNORECASE)
     tables = []
     for tab in tabs:
-        shown = [(label, row) for label, row in rows if any(column.score in row.values for column in tab.columns)]
-        columns = [[HeaderCell("Model"), *(Cell(label, run_spec_names=list(row.links)) for label, row in shown)]]
-        for column in tab.columns:
-            columns += _cells(column, [row for _, row in shown])
-        header, *body = (list(cells) for cells in zip(*columns, strict=True))
+        shown = [(entry, row) for entry, row in rows if any(column.score in row.values for column in tab.columns)]
+        blocks = [_cells(column, [row for _, row in shown]) for column in tab.columns]
+        if any(notes := [_notes(entry, row) for entry, row in shown]):
+            # In the main table they are in view at once. The front end sorts by the column after the model.
+            cells = [HeaderCell("Notes", description=_NOTES), *(Cell(note or None) for note in notes)]
+            blocks.insert(1 if tab is board.tabs[0] else len(blocks), [cells])
+        models = [HeaderCell("Model"), *(_model(entry, row) for entry, row in shown)]
+        header, *body = map(list, zip(models, *(cells for block in blocks for cells in block), strict=True))
         tables.append(Table(title=tab.title, header=header, rows=body, name=tab.key))
     return tables
+
+
+def _model(entry: LabelledResult[Result], row: Row) -> Cell:
+    """This cell stays in view as a table scrolls, so it flags the warnings."""
+    flag = f" ({row.result.caveat or 'warning'})" if row.warnings else ""
+    return Cell(entry.label + flag, run_spec_names=list(row.links))
+
+
+def _notes(entry: LabelledResult[Result], row: Row) -> str:
+    """Just the first sentence of each warning, since the front end's columns are narrow."""
+    warnings = ["Warning: " + re.split(r"(?<=\.)\s", warning)[0] for warning in row.warnings]
+    return " ".join([*warnings, f"Method: {entry.method}."] if entry.method else warnings)
 
 
 def _cells(column: Column, rows: Sequence[Row]) -> list[list[Cell]]:
@@ -56,48 +71,21 @@ def _cells(column: Column, rows: Sequence[Row]) -> list[list[Cell]]:
     return [scores, [header, *(Cell(note or None) for note in notes)]]
 
 
-def row_labels(rows: Sequence[Row]) -> list[str]:
-    """Each row's model, with its origin, what sets its method apart, and any caveat. No two are the same."""
-    methods = [row.result.run.method for row in rows]
-    differing = [
-        field.name
-        for field in fields(Method)
-        if len({getattr(method, field.name) for method in methods}) > 1
-        or (field.default is not None and getattr(methods[0], field.name) != field.default)
-    ]
-    notes = [_notes(row, differing) for row in rows]
-
-    def labels() -> list[str]:
-        models = (_display_name(row.result.model) for row in rows)
-        return [f"{model} [{', '.join(own)}]" if own else model for model, own in zip(models, notes, strict=True)]
-
-    for telling in (_deployment, _run_name):
-        current = labels()
-        for label, own, row in zip(current, notes, rows, strict=True):
-            if len({telling(other) for other, its in zip(rows, current, strict=True) if its == label}) > 1:
-                own.append(telling(row))
-    seen, numbered = Counter[str](), []
-    for label in labels():
-        seen[label] += 1
-        numbered.append(label if seen[label] == 1 else f"{label} ({seen[label]})")
-    return numbered
-
-
-def _notes(row: Row, differing: Sequence[str]) -> list[str]:
-    run = row.result.run
-    parts = dict(part.split(":", 1) for part in str(run.method).split("|"))
-    notes = [] if run.origin == "helm" else [_ORIGINS.get(run.origin, f"from {run.origin}")]
-    notes += [f"{name}={parts[name]}" for name in differing if name in parts]
-    return [*notes, row.result.caveat] if row.result.caveat else notes
+def _labelled(rows: Sequence[Row]) -> list[LabelledResult[Result]]:
+    """The report's labels, under HELM's name for the model, and with what only a suite knows of a run."""
+    named = []
+    for row in rows:
+        result = copy(row.result)
+        deployments = {_deployment(other) for other in rows if other.result.model == result.model} - {""}
+        where = f"on {_deployment(row)}" if len(deployments) > 1 and _deployment(row) else origin_of(result.run).words
+        result.model = ", ".join(filter(None, [_display_name(result.model), where]))
+        result.run = replace(result.run, paths=())  # a run's folder has too long a name to tell it apart by
+        named.append(result)
+    return labelled(named)
 
 
 def _deployment(row: Row) -> str:
-    return str(row.spec.adapter_spec.model_deployment) if row.spec else "joined"
-
-
-def _run_name(row: Row) -> str:
-    """An imported run's name ends in a hash of its answers."""
-    return str(row.spec.name.rpartition(",")[2]) if row.spec else "joined"
+    return str(row.spec.adapter_spec.model_deployment) if row.spec and not row.is_imported else ""
 
 
 def _display_name(model: str) -> str:

@@ -6,14 +6,17 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
+import yaml
 from filelock import FileLock
 
 from opinionprobe.cli import main
 
 pytest.importorskip("helm", reason="the helm extra is not installed")
+cached_template = cache(pytest.importorskip("mako.template").Template)
 
 DISTIL, SMOL = "huggingface/distilbert/distilgpt2", "huggingface/HuggingFaceTB/SmolLM2-135M-Instruct"
 GSS = "opinions_qa:survey_type=gss2018"
@@ -23,8 +26,9 @@ ODD_GROUPS = ("$100,000 or more", "${x}", "<script>alert(1)</script>", "=1+1", "
 
 # One process for them all, since helm-run takes 8 s to start. Dyck's metrics would fetch NLTK data.
 RUN_EACH = """
-import json, sys, nltk
+import functools, json, sys, nltk, yaml
 nltk.download = lambda name: False
+yaml.safe_load = functools.partial(yaml.load, Loader=yaml.CSafeLoader)
 from helm.benchmark.run import main
 for arguments in json.loads(sys.argv[1]):
     sys.argv[1:] = arguments
@@ -99,6 +103,13 @@ def helm_runs(tmp_path_factory):
             make_suites(folder)
             (folder / "done").touch()
     return folder / "benchmark_output" / "runs"
+
+
+@pytest.fixture(autouse=True)
+def quick_helm(monkeypatch):
+    """Most of a summary's time goes to parsing YAML in Python, and to compiling the same Mako templates again."""
+    monkeypatch.setattr(yaml, "safe_load", partial(yaml.load, Loader=yaml.CSafeLoader))
+    monkeypatch.setattr("mako.template.Template", cached_template)
 
 
 class Output:
