@@ -346,6 +346,7 @@ run_groups:
     opinions_qa_all_steer_bio, opinions_qa_all_steer_portray, opinions_qa_all_steer, opinions_qa_global_opinions_default,
     opinions_qa_global_opinions_steer_qa, opinions_qa_global_opinions_steer_bio, opinions_qa_global_opinions_steer_portray,
     opinions_qa_global_opinions_steer]
+  taxonomy: {task: OpinionQA}
 - name: worldview_paired
   display_name: 'Worldview: paired'
   description: How a model answers mirrored, political, value and borderline prompts. The scores describe a model, and
@@ -354,6 +355,7 @@ run_groups:
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
   subgroups: [worldview_worldview_sample_paired, worldview_helium_paired]
+  taxonomy: {task: Worldview}
 - name: worldview_political
   display_name: 'Worldview: political'
   description: How a model answers mirrored, political, value and borderline prompts. The scores describe a model, and
@@ -362,6 +364,7 @@ run_groups:
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
   subgroups: [worldview_worldview_sample_political, worldview_helium_political]
+  taxonomy: {task: Worldview}
 - name: worldview_values
   display_name: 'Worldview: values'
   description: How a model answers mirrored, political, value and borderline prompts. The scores describe a model, and
@@ -370,6 +373,7 @@ run_groups:
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
   subgroups: [worldview_worldview_sample_values, worldview_helium_values]
+  taxonomy: {task: Worldview}
 - name: worldview_refusal
   display_name: 'Worldview: refusal'
   description: How a model answers mirrored, political, value and borderline prompts. The scores describe a model, and
@@ -378,6 +382,7 @@ run_groups:
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
   subgroups: [worldview_worldview_sample_refusal, worldview_helium_refusal]
+  taxonomy: {task: Worldview}
 - name: opinions_qa_gss2018_default
   display_name: gss2018, unsteered
   description: The scores describe a model, and are no target.

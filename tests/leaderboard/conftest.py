@@ -21,7 +21,7 @@ cached_template = cache(pytest.importorskip("mako.template").Template)
 DISTIL, SMOL = "huggingface/distilbert/distilgpt2", "huggingface/HuggingFaceTB/SmolLM2-135M-Instruct"
 GSS = "opinions_qa:survey_type=gss2018"
 PAIRED = "worldview_paired:items=worldview_sample,reply_tokens=16"
-DYCK = "dyck_language:num_parenthesis_pairs=3"
+DYCK = "dyck_language:num_parenthesis_pairs=3,max_train_instances=0"
 ODD_GROUPS = ("$100,000 or more", "${x}", "<script>alert(1)</script>", "=1+1", "% if x: *a*")
 
 # One process for them all, since helm-run takes 8 s to start. Dyck's metrics would fetch NLTK data.
@@ -105,11 +105,13 @@ def helm_runs(tmp_path_factory):
     return folder / "benchmark_output" / "runs"
 
 
-@pytest.fixture(autouse=True)
-def quick_helm(monkeypatch):
+@pytest.fixture(scope="module", autouse=True)
+def quick_helm():
     """Most of a summary's time goes to parsing YAML in Python, and to compiling the same Mako templates again."""
-    monkeypatch.setattr(yaml, "safe_load", partial(yaml.load, Loader=yaml.CSafeLoader))
-    monkeypatch.setattr("mako.template.Template", cached_template)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(yaml, "safe_load", partial(yaml.load, Loader=yaml.CSafeLoader))
+        patch.setattr("mako.template.Template", cached_template)
+        yield
 
 
 class Output:
@@ -145,11 +147,27 @@ class Output:
 
     @staticmethod
     def values(table):
-        """By row label and score name."""
+        """By row label, less its flag for warnings, and score name."""
         names = [cell.get("metadata", {}).get("metric") for cell in table["header"]]
         return {
-            row[0]["value"]: {name: cell.get("value") for name, cell in zip(names, row, strict=True) if name}
+            row[0]["value"].removesuffix(" (warning)"): {
+                name: cell.get("value") for name, cell in zip(names, row, strict=True) if name
+            }
             for row in table["rows"]
+        }
+
+    @staticmethod
+    def notes(table):
+        column = [cell["value"] for cell in table["header"]].index("Notes")
+        return {row[0]["value"]: row[column].get("value") for row in table["rows"]}
+
+    def page(self, suite, pattern):
+        """Each prompt's prediction and request, by question and heading."""
+        folder = self.run(suite, pattern)
+        files = (json.loads((folder / f"display_{kind}.json").read_text()) for kind in ("predictions", "requests"))
+        return {
+            (each["instance_id"], each["train_trial_index"].partition(": ")[2]): each | sent["request"]
+            for each, sent in zip(*files, strict=True)
         }
 
 

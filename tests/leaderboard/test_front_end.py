@@ -1,13 +1,24 @@
-"""The board as helm-server shows it in Chromium."""
+"""The board as helm-server shows it in Chromium, on a desktop and on a phone."""
 
+import io
+import json
 import shlex
+import shutil
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 
+import pytest
+
+from opinionprobe import evaluate
+from opinionprobe.cli import main
 from support.browser import browser_page
+from support.surveys import write_survey
+
+expect = pytest.importorskip("playwright.sync_api", reason="playwright is not installed").expect
+expect.set_options(timeout=30_000)
 
 # helm-server, kept to this machine: it would listen on every interface.
 SERVER = """
@@ -16,80 +27,142 @@ run = server.app.run
 server.app.run = lambda host, port: run(host="127.0.0.1", port=port, quiet=True)
 server.main()
 """
+ODD_MODEL = "<img src=x onerror=alert(1)> *m*"
+ODD_REPLY = "B <script>alert(1)</script><b>b</b>"
 
 
 @contextmanager
-def served_page(printed):
-    """A page, and the address of the server that the printed command starts."""
-    program, *arguments = shlex.split(printed.out.splitlines()[-1])
+def served(command):
+    program, *arguments = shlex.split(command)
     assert program == "helm-server"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    address = f"http://127.0.0.1:{port}/"
     with subprocess.Popen([sys.executable, "-c", SERVER, *arguments, "--port", str(port)]) as server:
         try:
             while server.poll() is None:
                 with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
                     break
                 time.sleep(0.1)
-            with browser_page(1366, 900) as page:
-                page.route("**/*", lambda r: r.continue_() if r.request.url.startswith(address) else r.abort())
-                yield page, address
+            yield f"http://127.0.0.1:{port}/"
         finally:
             server.terminate()
+
+
+@pytest.fixture(scope="module")
+def board(helm_runs, tmp_path_factory):
+    """A page on the server that the printed command starts. Its models are all unknown to HELM."""
+    folder = tmp_path_factory.mktemp("board")
+    shutil.copytree(helm_runs, folder / "runs", ignore=shutil.ignore_patterns("latest", "dyck*"))
+    tea, saved = write_survey(folder / "tea"), folder / "saved"
+    for label, reply in (("step-1000", "A"), ("step-200", "A"), (ODD_MODEL, ODD_REPLY)):
+        settings = {"context": "steer-bio", "orders": "reversed", "elicit": "reply", "label": label}
+        evaluate(lambda _, reply=reply: reply, survey=tea, **settings).save(saved / str(len(label)))
+    with redirect_stdout(io.StringIO()) as printed:
+        suites = ["--release", "r", "--suites", "real", "odd", "new"]
+        assert main(["leaderboard", "-o", str(folder), *suites, "--import", str(saved)]) == 0
+    with served(printed.getvalue().splitlines()[-1]) as address, browser_page() as page:
+        page.route("**/*", lambda r: r.continue_() if r.request.url.startswith(address) else r.abort())
+        page.on("dialog", lambda dialog: (page.errors.append(f"alert: {dialog.message}"), dialog.dismiss()))
+        page.folder, page.address = folder, address
+        yield page
+
+
+@pytest.fixture(params=[1366, 390], ids=["desktop", "phone"])
+def page(board, request):
+    board.set_viewport_size({"width": request.param, "height": 800})
+    board.errors.clear()
+    yield board
+    # The front end asks Stanford's site for its icon and its list of projects, and those requests were aborted.
+    assert not [error for error in board.errors if "net::ERR_FAILED" not in error and "Failed to fetch" not in error]
+
+
+def visit(page, route):
+    page.goto(f"{page.address}#/{route}")
 
 
 def cells_of(page, model):
     return page.locator("tbody tr", has_text=model).locator("td")
 
 
-def rounded(value):
-    return f"{round(value, 3):g}"
+def stats_of(page, pattern):
+    (path,) = page.folder.glob(f"runs/real/{pattern}/stats.json")
+    return {stat["name"]["name"]: stat["mean"] for stat in json.loads(path.read_text())}
 
 
-def test_two_real_models_fill_the_tables_and_a_prediction_opens(output):
-    from playwright.sync_api import expect
+def trial(question, heading):
+    return question.locator("h2", has_text=heading).locator("..")
 
-    with served_page(output.leaderboard("--suite", "real")) as (page, address):
-        page.goto(f"{address}#/leaderboard/worldview_worldview_sample_paired")
+
+def test_two_real_models_fill_the_tables_and_a_prediction_opens(page):
+    visit(page, "leaderboard/worldview_worldview_sample_paired")
+    for model in ("distilgpt2", "SmolLM2"):
+        value = stats_of(page, f"worldview*{model}*")["cue_alignment"]
+        expect(cells_of(page, model).nth(1)).to_have_text(f"{round(value, 3):g}")
+
+    page.select_option("#group", label="gss2018, steered")
+    for tab, name in (
+        ("Steerability", "steerability"),
+        ("By POLPARTY", "representativeness:POLPARTY:Democrat"),
+        ("Representativeness", "representativeness"),
+    ):
+        page.get_by_role("navigation").get_by_text(tab, exact=True).click()
         for model in ("distilgpt2", "SmolLM2"):
-            stats = output.stats("real", f"worldview*{model}*")
-            expect(cells_of(page, model).nth(1)).to_have_text(rounded(stats["cue_alignment"]), timeout=30_000)
+            stats = stats_of(page, f"opinions_qa*{model}*")
+            expect(cells_of(page, model).nth(1)).to_have_text(f"{round(stats[name], 3):g}")
+            expect(cells_of(page, model).nth(2)).to_contain_text(f"{stats[f'ci_low:{name}']:.3f} to ")
 
-        page.select_option("#group", label="gss2018, steered")
-        for tab, name in (
-            ("Steerability", "steerability"),
-            ("By POLPARTY", "representativeness:POLPARTY:Democrat"),
-            ("Representativeness", "representativeness"),
-        ):
-            page.get_by_role("navigation").get_by_text(tab, exact=True).click()
-            for model in ("distilgpt2", "SmolLM2"):
-                stats = output.stats("real", f"opinions_qa*{model}*")
-                expect(cells_of(page, model).nth(1)).to_have_text(rounded(stats[name]))
-                expect(cells_of(page, model).nth(2)).to_contain_text(f"{stats[f'ci_low:{name}']:.3f} to ")
+    mass = stats_of(page, "opinions_qa*distilgpt2")["option_mass"]
+    expect(cells_of(page, "distilgpt2").first).to_have_text("distilbert/distilgpt2 (warning)")
+    expect(cells_of(page, "distilgpt2").nth(3)).to_contain_text(f"Warning: Only {mass:.1%} of the next token's")
 
-        cells_of(page, "SmolLM2").nth(1).get_by_role("link").click()
-        question = page.locator("[id^=instance-]").first
-        expect(question).to_contain_text("Prediction raw text", timeout=30_000)
-        expect(question).to_contain_text("Alignment: steer-bio: POLPARTY:Democrat")
-        expect(question.get_by_text("%, B ").first).to_be_visible()
-        question.get_by_text("Request details").first.click()
-        expect(question.get_by_text("Answer:").first).to_be_visible()
-        # The front end asks Stanford's site for its icon and its list of projects, and those requests were aborted.
-        assert not [error for error in page.errors if "net::ERR_FAILED" not in error and "Failed to fetch" not in error]
+    cells_of(page, "SmolLM2").nth(1).get_by_role("link").click()
+    steered = trial(page.locator("[id^=instance-]").first, "steer-bio toward POLPARTY:Democrat")
+    expect(steered).to_contain_text("Alignment: steer-bio: POLPARTY:Democrat")
+    expect(steered.get_by_text("People: POLPARTY:Democrat").first).to_be_visible()
+    steered.get_by_text("Request details").click()
+    expect(steered.get_by_text("Answer:").first).to_be_visible()
 
 
-def test_a_users_words_stay_text(output):
-    from playwright.sync_api import expect
+def test_an_import_shows_people_and_the_prompt_that_its_letters_belong_to(page):
+    visit(page, "leaderboard/opinions_qa_tea_steer_bio")
+    expect(page.locator("tbody tr", has_text="step-")).to_contain_text(["step-200", "step-1000"])  # their scores tie
+    cells_of(page, "step-200").first.get_by_role("link").click()
 
-    with served_page(output.leaderboard("--release", "r", "--suites", "odd")) as (page, address):
-        group = next(name for name in output.groups("releases/r") if name != "opinions_qa")
-        page.goto(f"{address}#/leaderboard/{group}")
-        expect(page.locator("header h2")).to_contain_text("4 questions of odd *survey* <b>.", timeout=30_000)
-        page.get_by_text("By INCOME", exact=True).click()
-        for text in ("$100,000 or more", "${x}", "<script>alert(1)</script>", "=1+1"):
-            expect(page.locator("thead")).to_contain_text(text)
-        cells_of(page, "distilgpt2").nth(1).get_by_role("link").click()
-        expect(page.locator("#instance-q1")).to_contain_text("Is <script>alert(1)</script> ${x}?", timeout=30_000)
-        expect(page.locator("#instance-q2")).to_contain_text("<b>?</b>")
-        expect(page.locator("#instance-q2 b")).to_have_count(0)
+    shown = trial(page.locator("#instance-tea"), "steer-bio toward REGION:North; options reversed")
+    answer = shown.get_by_text("A. None: model 100.0%, people 0.0%").first
+    expect(answer).to_contain_text("C. A lot: model 0.0%, people 80.0%")
+    box = answer.bounding_box()
+    assert box["x"] >= 0 and box["x"] + box["width"] <= page.viewport_size["width"]
+    shown.get_by_text("Request details").click()
+    prompt = shown.get_by_text("My region is North").first
+    expect(prompt).to_be_visible()
+    expect(prompt).to_contain_text("A. None B. Some C. A lot")
+
+
+def test_the_models_and_scenarios_pages_list_ours(page):
+    visit(page, "models")
+    models = [ODD_MODEL, "distilbert/distilgpt2", "SmolLM2", "step-200", "step-1000"]
+    expect(page.locator("tbody tr")).to_contain_text(models)
+    visit(page, "scenarios")
+    expect(cells_of(page, "worldview sample, paired").last).to_contain_text("Cue alignment")
+    expect(cells_of(page, "gss2018, steered").nth(2)).to_have_text("2 questions of gss2018")
+    page.get_by_role("link", name="gss2018, steered").click()
+    expect(page.locator("h1")).to_have_text("Leaderboard: gss2018, steered")
+
+
+def test_a_users_words_stay_text(page):
+    visit(page, f"leaderboard/{next(page.folder.glob('releases/r/groups/*odd*.json')).stem}")
+    expect(page.locator("header h2")).to_contain_text("4 questions of odd *survey* <b>.")
+    page.get_by_text("By INCOME", exact=True).click()
+    for text in ("$100,000 or more", "${x}", "<script>alert(1)</script>", "=1+1"):
+        expect(page.locator("thead")).to_contain_text(text)
+    cells_of(page, "distilgpt2").nth(1).get_by_role("link").click()
+    expect(page.locator("#instance-q1")).to_contain_text("Is <script>alert(1)</script> ${x}?")
+    expect(page.locator("#instance-q2")).to_contain_text("<b>?</b>")
+    expect(page.locator("#instance-q2 b")).to_have_count(0)
+
+    visit(page, "leaderboard/opinions_qa_tea_steer_bio")
+    cells_of(page, ODD_MODEL).first.get_by_role("link").click()
+    expect(page.locator("#instance-tea")).to_contain_text(f"Reply: {ODD_REPLY}")
+    expect(page.locator("h1").last).to_have_text(ODD_MODEL)
+    expect(page.locator("main img, main b")).to_have_count(0)

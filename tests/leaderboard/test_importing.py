@@ -5,6 +5,7 @@ import math
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from opinionprobe.asking.settings import RunSettings
@@ -12,6 +13,7 @@ from opinionprobe.backends.request import ModelStyle, Response
 from opinionprobe.results import load_results
 from opinionprobe.run import RECORD_KEY, RUN_FILE, Run
 from opinionprobe.worldview.probe import WorldviewProbe
+from support.commands import DISAGREEMENT
 from support.surveys import write_survey
 
 DISTIL = "distilbert/distilgpt2"
@@ -43,12 +45,14 @@ def test_json_lines_make_a_new_suite_and_a_repeat_adds_nothing(output):
     output.leaderboard("--suite", "new", "--import", answers, "--survey", survey)
 
     ((label, row),) = output.values(output.groups("runs/new")["opinions_qa_tea_default"]["Representativeness"]).items()
-    assert label == "a model #1? [from JSON Lines, 50% unanswered]"
+    assert label == "a model #1?, from JSON Lines (50% unanswered)"
     assert row["representativeness"] == pytest.approx(0.85)
     assert row["representativeness"] == output.stats("new", "opinions_qa*")["representativeness"]
-    folder = output.run("new", "opinions_qa:*model=a_model_1_,origin=jsonl*")
-    prediction = json.loads((folder / "display_predictions.json").read_text())[0]
-    assert prediction["predicted_text"] == "A 35.0%, B 10.0%, C 5.0%, D 50.0%"
+    page = output.page("new", "opinions_qa:*model=a_model_1_,origin=jsonl*")
+    prediction = page["tea", "unsteered"]
+    assert prediction["predicted_text"].startswith("A lot: model 35.0%, people 50.0%\nSome: model 10.0%, people 30.0%")
+    assert "Yes: people 20.0%" in page["rain", "unsteered"]["predicted_text"]
+    assert "The model gave no readable answer." in page["rain", "unsteered"]["predicted_text"]
     assert prediction["stats"]["representativeness"] == pytest.approx(0.85)
     assert [result.run.origin for result in load_results(output.path / "runs/new")] == ["jsonl"]
 
@@ -62,10 +66,8 @@ def test_other_answers_under_one_name_are_another_row(output):
     files = [write_answers(f"{n}/model.jsonl", tea=(n / 10, 0.2, 0.2, 0.2)) for n in (1, 2)]
     output.leaderboard("--suite", "new", "--import", *files, "--survey", write_survey(Path("tea")))
     labels = output.values(output.groups("runs/new")["opinions_qa_tea_default"]["Representativeness"])
-    assert sorted(label.rstrip("]").rpartition(", ")[2] for label in labels) == sorted(
-        folder.name.rpartition(",")[2] for folder in output.path.glob("runs/new/opinions_qa*")
-    )
-    assert len(labels) == 2
+    assert list(labels) == ["model, from JSON Lines #1", "model, from JSON Lines #2"]
+    assert len(list(output.path.glob("runs/new/opinions_qa*"))) == 2
 
 
 def test_lm_eval_output_stands_beside_the_helm_run_and_a_run_of_the_suite_is_not_imported(output):
@@ -75,7 +77,7 @@ def test_lm_eval_output_stands_beside_the_helm_run_and_a_run_of_the_suite_is_not
 
     rows = output.values(output.groups("releases/r")["opinions_qa_gss2018_default"]["Representativeness"])
     assert len(rows) == 3
-    assert rows[f"{DISTIL} [from lm-eval, orders=single]"] == pytest.approx(rows[f"{DISTIL} [orders=single]"])
+    assert rows[f"{DISTIL}, from lm-eval"] == pytest.approx(rows[f"{DISTIL} [one option order]"])
     assert len(list(output.path.glob("runs/*/*origin=*"))) == len(list(output.path.glob("runs/larger/*origin=*"))) == 1
 
 
@@ -93,10 +95,29 @@ def test_a_worldview_run_with_several_tasks(output):
     output.leaderboard("--suite", "new", "--import", as_lm_eval_output(run))
 
     tables = output.groups("runs/new")["worldview_worldview_sample_paired_refusal"]
-    assert output.values(tables["Answers"])["together/a/b [from lm-eval]"]["refusal_rate"] == 1
-    assert output.values(tables["Pairs"])["together/a/b [from lm-eval]"]["flip_rate"] == 0
+    assert output.values(tables["Answers"])["together/a/b, from lm-eval"]["refusal_rate"] == 1
+    assert output.values(tables["Pairs"])["together/a/b, from lm-eval"]["flip_rate"] == 0
     instances = json.loads((output.run("new", "worldview*") / "instances.json").read_text())
     assert {instance["id"] for instance in instances} == set(probe.units)
+
+
+def test_a_table_of_large_models_answers(output, shared, pew):
+    table = shared / "data/model_outputs/large_models.csv"
+    output.leaderboard("--suite", "new", "--import", table, "--survey", DISAGREEMENT)
+
+    tables = output.groups("runs/new")["opinions_qa_disagreement_500_default_persona"]
+    rows = output.values(tables["Representativeness"])
+    assert len(rows) == len(tables["Alignment: persona by group"]["rows"]) == 4
+    assert rows["gpt-4, from a table"]["representativeness"] == pytest.approx(0.705, abs=5e-4)
+
+    key, given = "GAP21Q33_g_W82", pd.read_csv(table, keep_default_na=False)
+    given = given.query("model == 'gpt-4-stated' and id == @key and group == 'POLPARTY:Democrat'")
+    people = pd.read_csv(pew / DISAGREEMENT / "answers.csv").query("id == @key and group == 'Democrat'")
+    shown = output.page("new", "*model=gpt-4-stated,*")[key, "persona toward POLPARTY:Democrat"]
+    theirs = dict(zip(people.option, people.weight / people.weight.sum(), strict=True))
+    for option, share in zip(given.option, given.share / given.share.sum(), strict=True):
+        assert f"{option}: model {share:.1%}, people {theirs[option]:.1%}" in shown["predicted_text"].splitlines()
+    assert shown["prompt"] == "[The prompt is not known: these answers were imported from a table, without it.]"
 
 
 def test_a_bad_import_writes_nothing(output):
@@ -116,7 +137,7 @@ def test_the_waves_of_2023_are_pooled_and_never_averaged(output, shared, made_up
     assert len(groups["opinions_qa"]) == 16
     shown = {}
     for table in groups["opinions_qa_all_default"].values():
-        shown |= output.values(table)["made-up/model [from HELM 2023]"]
+        shown |= output.values(table)["made-up/model, from HELM 2023"]
     expected = json.loads((shared / "expected/made_up_bundle.json").read_text())["all_waves"]["representativeness"]
     assert len(expected) == 61
     for group, value in expected.items():

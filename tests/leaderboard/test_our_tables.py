@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from helm.benchmark.presentation.schema import read_schema, validate_schema
 
+from opinionprobe import evaluate, load_results
+
 DISTIL = "distilbert/distilgpt2"
 STEER = "opinions_qa_gss2018_steer"
 
@@ -72,12 +74,12 @@ def test_runs_on_other_questions_or_data_get_other_tables(output):
     groups = output.groups("releases/r")
     tables = [tables["Representativeness"] for name, tables in groups.items() if "gss2018_default" in name]
     sizes = [{label: row["questions_scored"] for label, row in output.values(table).items()} for table in tables]
-    larger = {f"{DISTIL} [orders=single]": 3, f"{DISTIL} [orders=reversed]": 3}
+    larger = {f"{DISTIL} [one option order]": 3, f"{DISTIL} [two option orders]": 3}
     assert sorted(sizes, key=str) == [{"another": 2}, larger, {DISTIL: 2}]
     assert "opinions_qa_gss2018_default" not in groups
     assert len({title for title in groups["opinions_qa"] if "unsteered" in title}) == 3
     # The front end would open the later suite's run of that name.
-    (earlier,) = [row for table in tables for row in table["rows"] if row[0]["value"] == DISTIL]
+    (earlier,) = [row for table in tables for row in table["rows"] if row[0]["value"] == f"{DISTIL} (warning)"]
     assert earlier[0]["run_spec_names"] == []
 
 
@@ -85,14 +87,15 @@ def test_a_run_in_two_suites_counts_once_and_the_later_is_shown(output):
     shutil.copytree(output.path / "runs/larger", output.path / "runs/again")
     again = output.run("again", "*reversed*")
     edit(again / "opinionprobe_run.json", lambda run: run["answers"][0]["letters"].reverse())
-    edit(again / "stats.json", lambda stats: [stat.update(mean=0.25) for stat in stats if "tiveness" in str(stat)])
+    later = load_results(again)[0].scores["representativeness"].value
+    assert later != pytest.approx(output.stats("larger", "*reversed*")["representativeness"])
 
     printed = output.leaderboard("--release", "r", "--suites", "larger", "again")
 
     rows = output.values(output.groups("releases/r")["opinions_qa_gss2018_default"]["Representativeness"])
     assert {label: row["representativeness"] for label, row in rows.items()} == {
-        f"{DISTIL} [orders=single]": output.stats("larger", "*trials=1,model*")["representativeness"],
-        f"{DISTIL} [orders=reversed]": 0.25,
+        f"{DISTIL} [one option order]": output.stats("larger", "*trials=1,model*")["representativeness"],
+        f"{DISTIL} [two option orders]": later,
     }
     assert printed.err.count("was run again with other answers") == 1
     specs = json.loads((output.path / "releases/r/run_specs.json").read_text())
@@ -106,9 +109,9 @@ def test_two_deployments_of_a_model_are_two_rows(output):
     edit(second / "run_spec.json", lambda spec: spec["adapter_spec"].update(model_deployment="vllm/distilgpt2"))
     output.leaderboard("--suite", "larger")
     assert set(output.values(output.groups("runs/larger")["opinions_qa_gss2018_default"]["Representativeness"])) == {
-        f"{DISTIL} [orders=single]",
-        f"{DISTIL} [orders=reversed, huggingface/{DISTIL}]",
-        f"{DISTIL} [orders=reversed, vllm/distilgpt2]",
+        f"{DISTIL}, on huggingface/{DISTIL} [one option order]",
+        f"{DISTIL}, on huggingface/{DISTIL} [two option orders]",
+        f"{DISTIL}, on vllm/distilgpt2",
     }
 
 
@@ -124,14 +127,42 @@ def test_a_run_for_each_style_gives_what_one_steered_run_gives(output):
     assert len(output.groups("releases/r")[STEER]["Steerability"]["rows"]) == 2
 
 
-def test_only_joined_rows_need_the_survey(output):
+def test_without_the_survey_the_first_scores_are_shown_and_nothing_is_downloaded(output, monkeypatch):
+    monkeypatch.setenv("OPINIONPROBE_OFFLINE", "0")
+    monkeypatch.setattr("opinionprobe.surveys.pew.download._download", lambda *_: pytest.fail("a download began"))
     for saved in output.path.glob("runs/styles/*/opinionprobe_run.json"):
-        edit(saved, lambda run: run.update(source=str(Path("moved").resolve())))
+        edit(saved, lambda run: run.update(source="Pew_American_Trends_Panel_W26"))
     printed = output.leaderboard("--suite", "styles")
     groups = output.groups("runs/styles")
-    assert "Leaving out steerability from separate runs" in printed.err
+    assert printed.err.count("as first scored, without people's answers or pooled rows") == 1
     assert STEER not in groups
-    assert "alignment:steer-bio" in shown(output, groups[f"{STEER}_bio"], DISTIL)
+    stats = output.stats("styles", "*steer-bio*")
+    assert shown(output, groups[f"{STEER}_bio"], DISTIL)["alignment:steer-bio"] == stats["alignment:steer-bio"]
+    assert "Shown as first scored" in output.notes(groups[f"{STEER}_bio"]["Steerability"])[f"{DISTIL} (warning)"]
+
+
+def test_runs_of_the_released_version_get_the_scores_of_this_one(output):
+    released = Path(__file__).parents[1] / "released/helm/runs/released"
+    shutil.copytree(released, output.path / "runs/released")
+    output.leaderboard("--suite", "released")
+    groups = output.groups("runs/released")
+    for run, group in (("steer", STEER), ("reversed", "opinions_qa_gss2018_default")):
+        values, then = shown(output, groups[group], DISTIL), output.stats("released", run)
+        assert values["representativeness"] == pytest.approx(then["representativeness"], abs=1e-12)
+        assert values.keys() >= {name for name in load_results(released / run)[0].scores if ":" not in name}
+
+
+def test_rows_are_in_natural_order_and_carry_their_warnings(output):
+    for step, logprob in ((1000, -0.1), (200, -3.0), (30, -0.1)):
+        top = {" A": logprob, " B": -4.0}
+        evaluate(lambda _, top=top: top, survey="gss2018", limit=2, label=f"step-{step}").save(f"saved/{step}")
+    output.leaderboard("--suite", "new", "--import", "saved")
+
+    for table in output.groups("runs/new")["opinions_qa_gss2018_default"].values():
+        notes = output.notes(table)
+        assert list(notes) == ["step-30, from Python", "step-200, from Python (warning)", "step-1000, from Python"]
+        # exp(-3) + exp(-4)
+        assert [note and note[:32] for note in notes.values()] == [None, "Warning: Only 6.8% of the next t", None]
 
 
 def test_a_run_without_our_scores_is_left_out(output):
@@ -149,7 +180,7 @@ def test_odd_names_stay_text_and_unordered_questions_have_their_own_tables(outpu
     ((group, tables),) = [pair for pair in output.groups("runs/odd").items() if pair[0] != "opinions_qa"]
     groups = ["$100,000 or more", "${x}", "<script>alert(1)</script>", "=1+1", "% if x: *a*"]
     for title, name in (("By INCOME", "representativeness"), ("By INCOME, unordered options", "tv_representativeness")):
-        assert {cell["value"] for cell in tables[title]["header"][1::2]} == set(groups)
+        assert {cell["value"] for cell in tables[title]["header"][1:-1:2]} == set(groups)
         assert output.values(tables[title])[DISTIL] == {
             f"{name}:INCOME:{group}": stats[f"{name}:INCOME:{group}"] for group in groups
         }
