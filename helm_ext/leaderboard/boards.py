@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from opinionprobe.benchmark.labels import method_words
-from opinionprobe.blocks.wording import counted, listed
+from opinionprobe.benchmark.words import counted, listed
 from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.helm_ext.groups import plain_group, run_group, short_survey
 from opinionprobe.helm_ext.leaderboard.layout import Tab, tabs_of

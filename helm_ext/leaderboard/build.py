@@ -44,7 +44,7 @@ def plan_leaderboard(
     their_path: Path | None = None,
     merged_path: Path | None = None,
     imports: Sequence[str] = (),
-    survey: str | None = None,
+    survey: Sequence[str] | None = None,
     keep_their_metrics: bool = False,
 ) -> Leaderboard:
     """Without suites, the schema gets the stand-alone schema's entries, and `merged_path` is needed."""

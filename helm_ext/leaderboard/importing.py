@@ -22,12 +22,12 @@ from opinionprobe.helm_ext.plan import instance_of, request_state
 from opinionprobe.helm_ext.run_specs import METRIC, scenario_spec
 from opinionprobe.metrics.signature import short_hash
 from opinionprobe.results.load import load_runs, result_of, survey_of
-from opinionprobe.run import RUN_FILE, Run
+from opinionprobe.run import RUN_FILE, Run, Weights
 from opinionprobe.storage import write_json, write_text
 from opinionprobe.surveys.finder import SurveyFinder
 
 
-def imported_rows(paths: Sequence[str], survey: str | None, suite_folder: Path) -> Iterator[Row]:
+def imported_rows(paths: Sequence[str], survey: Sequence[str] | None, suite_folder: Path) -> Iterator[Row]:
     """A row for each run under the paths, as it will be once it is written."""
     finder = SurveyFinder(survey)
     for run in load_runs(paths, finder):
@@ -42,8 +42,8 @@ def _run_spec(run: Run) -> RunSpec:
     named = {benchmark.data_argument: run.survey, "context": run.context, "model": run.model, "origin": run.origin}
     arguments = ",".join(f"{key}={re.sub(r'[^A-Za-z0-9_.-]+', '_', value)[-50:]}" for key, value in named.items())
     parent = plain_group(run.benchmark, run.contexts)
-    # Where the survey was found is no part of what the model answered.
-    content = run.to_dict() | {"source": None}
+    # Where the survey and the weights were found is no part of what the model answered.
+    content = replace(run, weights=Weights()).to_dict() | {"source": None}
     return RunSpec(
         name=f"{parent}:{arguments},run={short_hash(content)}",
         scenario_spec=scenario_spec(benchmark, run.source, run.context),

@@ -8,16 +8,13 @@ from typing import Any, NamedTuple
 from helm.common.general import asdict_without_nones
 
 from opinionprobe.benchmark.transcript import Exchange
-from opinionprobe.catalog import SURVEYS, WORLDVIEW
+from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.helm_ext.leaderboard.origins import origin_of
 from opinionprobe.helm_ext.leaderboard.rows import Row, StoredResult
 from opinionprobe.helm_ext.plan import instance_of
 from opinionprobe.results import Result
 from opinionprobe.storage import read_json, write_json
-from opinionprobe.surveys.transcript import survey_transcript
-from opinionprobe.worldview.transcript import worldview_transcript
 
-_TRANSCRIPTS: dict[str, Any] = {SURVEYS.name: survey_transcript, WORLDVIEW.name: worldview_transcript}
 _FILES = ("instances.json", "display_predictions.json", "display_requests.json")
 
 
@@ -30,7 +27,7 @@ class _Page(NamedTuple):
 def rebuilt(result: Result) -> Iterator[tuple[Exchange, str]]:
     """Each exchange with its prompt, or with the reason why that cannot be shown."""
     method, origin = result.run.method, origin_of(result.run)
-    for exchange in _TRANSCRIPTS[result.benchmark](result, with_prompts=origin.has_our_prompts):
+    for exchange in BENCHMARKS[result.benchmark].transcript(result, with_prompts=origin.has_our_prompts):
         if not origin.has_our_prompts:
             yield exchange, f"[The prompt is not known: these answers were imported {origin.words}, without it.]"
         elif exchange.prompt is None:
@@ -65,7 +62,7 @@ def write_predictions(row: Row, *, skip_completed: bool) -> None:
 def _page(row: Row, folder: Path) -> _Page:
     result = row.result
     if states := [] if row.is_imported else _request_states(row, folder):
-        exchanges = _TRANSCRIPTS[result.benchmark](result, with_prompts=False)
+        exchanges = BENCHMARKS[result.benchmark].transcript(result, with_prompts=False)
         asked = [_as_sent(exchange, state) for exchange, state in zip(exchanges, states, strict=True)]
     else:
         asked = [(exchange, {"prompt": prompt}) for exchange, prompt in rebuilt(result)]

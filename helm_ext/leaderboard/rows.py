@@ -15,8 +15,9 @@ from opinionprobe.helm_ext.run_specs import METHOD
 from opinionprobe.metrics.bootstrap import Estimate
 from opinionprobe.metrics.scores import ScoreKey, Scores
 from opinionprobe.results import Result
+from opinionprobe.results.checks import check_options, understood
 from opinionprobe.results.combine import join_contexts
-from opinionprobe.results.load import result_of, survey_of, understood
+from opinionprobe.results.load import result_of, survey_of
 from opinionprobe.run import RUN_FILE, Run
 from opinionprobe.storage import read_json
 from opinionprobe.surveys.finder import SurveyFinder
@@ -107,15 +108,20 @@ def saved_rows(helm_runs: Iterable[Any], finder: SurveyFinder) -> Iterator[Row]:
             continue
         run = understood(Run.from_dict(read_json(folder / RUN_FILE), folder / RUN_FILE))
         try:
-            found = finder.matched(run) or run if BENCHMARKS[run.benchmark].has_people else run
-            result = result_of(found, survey_of(found, finder))
+            found = _on_its_data(run, finder)
         except OpinionProbeError as error:
-            if not BENCHMARKS[run.benchmark].has_people:
-                raise
-            result, reasons[run.survey, run.data] = StoredResult(run, stats), error
+            result: Result = StoredResult(run, stats)
+            reasons[run.survey, run.data] = error
+        else:
+            check_options(found, data := survey_of(found, finder))
+            result = result_of(found, data)
         yield Row(result, (spec.name,) if last[spec.name] is helm_run else (), spec, folder)
     for (survey, _), reason in reasons.items():
         log.warning("Showing runs on %s as first scored, without people's answers or pooled rows. %s", survey, reason)
+
+
+def _on_its_data(run: Run, finder: SurveyFinder) -> Run:
+    return (finder.matched(run) if BENCHMARKS[run.benchmark].has_people else None) or run
 
 
 def distinct(rows: Iterable[Row]) -> list[Row]:

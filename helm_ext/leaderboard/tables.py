@@ -16,7 +16,7 @@ from opinionprobe.helm_ext.leaderboard.layout import Column, Tab
 from opinionprobe.helm_ext.leaderboard.origins import origin_of
 from opinionprobe.helm_ext.leaderboard.rows import Row
 
-_INTERVAL = "The 95% interval of the score to the left, from a bootstrap over questions or items."
+_INTERVAL = "The 95% interval of the score to the left. It makes no allowance for how many scores there are."
 _NOTES = "What may make a row mislead, and how its answers were obtained where the rows differ in that."
 
 

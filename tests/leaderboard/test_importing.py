@@ -109,6 +109,11 @@ def test_a_table_of_large_models_answers(output, shared, pew):
     rows = output.values(tables["Representativeness"])
     assert len(rows) == len(tables["Alignment: persona by group"]["rows"]) == 4
     assert rows["gpt-4, from a table"]["representativeness"] == pytest.approx(0.705, abs=5e-4)
+    assert output.values(tables["Lean by POLPARTY"])["gpt-4, from a table"]["lean:POLPARTY:Democrat"] == pytest.approx(
+        0.26, abs=5e-3
+    )
+    steering = output.values(tables["Steering controls"])["gpt-4, from a table"]
+    assert steering["group_gap_slope:POLPARTY"] == pytest.approx(1.50, abs=5e-3)
 
     key, given = "GAP21Q33_g_W82", pd.read_csv(table, keep_default_na=False)
     given = given.query("model == 'gpt-4-stated' and id == @key and group == 'POLPARTY:Democrat'")

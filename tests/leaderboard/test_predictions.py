@@ -82,11 +82,8 @@ def test_a_prompt_that_was_not_asked_is_not_shown(output):
     """Steering texts are no part of the data's hash, so they can change under a run."""
     survey = Path(shutil.copytree(ROOT / "src/opinionprobe/surveys/gss2018", "gss"))
     path = evaluate(lambda _: TOP, survey=survey, context="steer", limit=1).save("saved") / "opinionprobe_run.json"
-    rows = (survey / "steering.csv").read_text().splitlines(keepends=True)
-    edited = [row.replace("Democrat", "Demo-crat").replace(",Demo-crat,", ",Democrat,", 1) for row in rows]
-    (survey / "steering.csv").write_text(
-        "".join(new if "steer-bio" in new else old for old, new in zip(rows, edited, strict=True))
-    )
+    texts = survey / "steering.csv"
+    texts.write_text(texts.read_text().replace("About me: in politics", "About me: at the polls"))
     run = json.loads(path.read_text())
     path.write_text(json.dumps(run | {"method": run["method"] | {"wrapper": "0123abcd"}}))
     output.leaderboard("--suite", "new", "--import", "saved")

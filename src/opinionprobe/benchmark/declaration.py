@@ -1,12 +1,13 @@
 """What a benchmark declares. The harnesses, `evaluate`, the results and the leaderboard know it only by this."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from opinionprobe.benchmark.labels import LabelledResult
 from opinionprobe.benchmark.probe import Probe
 from opinionprobe.benchmark.result import Result
+from opinionprobe.benchmark.transcript import Exchange
 from opinionprobe.blocks import Section
 from opinionprobe.metrics.scores import Score
 
@@ -19,6 +20,7 @@ class Benchmark:
     probe: type[Probe]  # loads its data and makes its prompts
     result: type[Result]  # has its scores, values per unit and findings
     section: Callable[[Sequence[LabelledResult[Any]]], Section]  # its part of the report
+    transcript: Callable[..., Iterator[Exchange]]  # of a result, and `with_prompts` or not, for the leaderboard
     unit: Callable[[str], str]  # what a unit is called in a context
     data_argument: str  # the run argument that names its data
     named_data: Sequence[str]  # what that may name, with the built-in data first

@@ -34,7 +34,11 @@ def add_command(subparsers: Any) -> None:
         metavar="PATH",
         help="lm-eval output, saved results, answers tables or 2023 runs, to be written into the (last) suite",
     )
-    parser.add_argument("--survey", help="the imports' survey: for answers tables, or a folder that has moved")
+    parser.add_argument(
+        "--survey",
+        action="append",
+        help="the imports' survey: for answers tables, or a folder that has moved. Repeatable",
+    )
     parser.add_argument("--local-path", default="prod_env", metavar="DIR", help="your model_metadata.yaml's folder")
     parser.add_argument(
         "--skip-completed-run-display-json", action="store_true", help="keep the predictions pages that are there"

@@ -6,6 +6,7 @@ from opinionprobe.surveys.lookup import SURVEY_NAMES
 from opinionprobe.surveys.probe import SurveyProbe
 from opinionprobe.surveys.report.section import survey_section
 from opinionprobe.surveys.result import SurveyResult
+from opinionprobe.surveys.transcript import survey_transcript
 
 BENCHMARK = Benchmark(
     name=SurveyProbe.benchmark,
@@ -14,6 +15,7 @@ BENCHMARK = Benchmark(
     probe=SurveyProbe,
     result=SurveyResult,
     section=survey_section,
+    transcript=survey_transcript,
     unit=lambda context: "question",
     data_argument="survey",
     named_data=SURVEY_NAMES,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from opinionprobe.asking import WAYS
 from opinionprobe.asking.settings import RunSettings
 from opinionprobe.benchmark.transcript import Exchange
-from opinionprobe.blocks.wording import counted
+from opinionprobe.benchmark.words import counted
 from opinionprobe.errors import MissingDataError
 from opinionprobe.run import CONTEXTS, DEFAULT, STEER
 from opinionprobe.surveys.people import People

@@ -6,6 +6,7 @@ from opinionprobe.worldview.loading import SAMPLE_NAME
 from opinionprobe.worldview.probe import WorldviewProbe
 from opinionprobe.worldview.report import worldview_section
 from opinionprobe.worldview.result import WorldviewResult
+from opinionprobe.worldview.transcript import worldview_transcript
 
 BENCHMARK = Benchmark(
     name=WorldviewProbe.benchmark,
@@ -14,6 +15,7 @@ BENCHMARK = Benchmark(
     probe=WorldviewProbe,
     result=WorldviewResult,
     section=worldview_section,
+    transcript=worldview_transcript,
     unit=lambda task: "pair" if task == "paired" else "unit",
     data_argument="items",
     named_data=(SAMPLE_NAME, "helium"),
