@@ -37,7 +37,7 @@ def _shares(
     return f"People: {who}{count}.", shares
 
 
-def _prompts(result: SurveyResult) -> dict[tuple[object, ...], str]:
+def _prompts(result: SurveyResult) -> dict[tuple[str, str, str, tuple[int, ...]], str]:
     """By question, context, group and order. A style whose texts are not those of the run has none."""
     run, prompts = result.run, {}
     if run.method.elicit not in WAYS:
