@@ -91,14 +91,17 @@ class Bootstrap(Resamples):
     def counts(self) -> Floats:
         """How often each unit is drawn, by resample. Row 0 is the sample itself."""
         drawn = np.random.default_rng(self.seed).integers(self.units, size=(self.resamples, self.units))
-        cells = drawn + np.arange(self.resamples)[:, None] * self.units
-        counts = np.bincount(cells.ravel(), minlength=drawn.size).reshape(drawn.shape)
-        # By column, so that picking out some units is cheap.
-        return np.asfortranarray(np.vstack([np.ones(self.units), counts]))
+        drawn *= 1 + self.resamples
+        drawn += np.arange(1, 1 + self.resamples)[:, None]
+        # Kept by unit, so that picking out some units is cheap.
+        counts = np.bincount(drawn.ravel(), minlength=self.units * (1 + self.resamples)).astype(float)
+        counts[:: 1 + self.resamples] = 1
+        return counts.reshape(self.units, -1).T
 
     def sums(self, values: Floats) -> Floats:
-        used = values.any(axis=1)
-        return self.counts @ values if used.mean() > 0.8 else self.counts[:, used] @ values[used]
+        used = slice(None) if values.any(axis=1).mean() > 0.8 else values.any(axis=1)
+        # Transposed, so that each column's resamples lie together.
+        return (values[used].T @ self.counts.T[used]).T
 
     def mean(self, values: ArrayLike, *, share: bool = False, bounds: Bounds = ZERO_TO_ONE) -> Estimate | None:
         """The mean of one value per unit, or None if all are missing."""
@@ -132,9 +135,9 @@ def estimate(draws: Floats, *, units: int, share: bool = False, bounds: Bounds =
     widening = math.sqrt(units / (units - 1))
     quantile, stderr = -special.stdtrit(units - 1, (1 - LEVEL) / 2), float(resampled.std() * widening)
     tail, last = special.ndtr(-widening * quantile), len(resampled) - 1
-    low, high = np.interp([tail * last, (1 - tail) * last], np.arange(last + 1), np.sort(resampled))
-    least = quantile * stderr * np.array([-1, 1]) if units < FEW_UNITS else np.zeros(2)
-    below, above = np.clip(value + least, *bounds)
+    low, high = np.interp([tail * last, (1 - tail) * last], np.arange(last + 1.0), np.sort(resampled))
+    least = quantile * stderr if units < FEW_UNITS else 0
+    below, above = max(value - least, bounds[0]), min(value + least, bounds[1])
     return Estimate(value, float(min(low, below, value)), float(max(high, above, value)), stderr, units)
 
 

@@ -31,5 +31,10 @@ class Consistency:
 
     def _closest(self, means: Floats) -> Floats:
         """Each attribute's group, or -1 if none has a mean."""
-        padded = np.column_stack([np.full(len(means), -1), np.fmax(means, -1)])
-        return np.column_stack([padded[:, [0, *groups + 1]].argmax(axis=1) - 1 for groups in self.attributes.values()])
+        closest = np.full((len(self.attributes), len(means)), -1)
+        for found, groups in zip(closest, self.attributes.values(), strict=True):
+            best = np.full(len(means), -1.0)
+            for group in groups:  # many times faster than an argmax over so short an axis
+                np.putmask(found, means[:, group] > best, group)
+                np.fmax(best, means[:, group], out=best)
+        return closest.T
