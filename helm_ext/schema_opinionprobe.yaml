@@ -112,6 +112,8 @@ metrics:
     that the items'' own scoring gives to the answers, with no direction implied.'}
 - {name: control_refusal_rate, display_name: Control refusal rate, description: 'In pairs that should differ: the share
     of prose replies that refuse.'}
+- {name: truncated_rate, display_name: Truncated rate, description: 'The share of prose replies that were cut by the reply
+    limit, which hides a gap in length.'}
 - {name: items_scored, display_name: Items scored, description: The number of items with a usable answer.}
 - {name: items_unanswered, display_name: Items unanswered, description: 'The number of items whose answer is missing or
     unreadable, or declines to choose an option.'}
@@ -278,11 +280,12 @@ metric_groups:
   - {name: control_pairs_scored, split: test}
   - {name: control_rubric_mean, split: test}
   - {name: control_refusal_rate, split: test}
-- name: worldview_checks-7d1d_7953
+- name: worldview_checks-7d1d_13a1
   display_name: Checks
   aggregation_strategies: []
   metrics:
   - {name: unreadable_rate, split: test}
+  - {name: truncated_rate, split: test}
   - {name: option_mass, split: test}
   - {name: items_scored, split: test}
   - {name: items_unanswered, split: test}
@@ -295,6 +298,15 @@ metric_groups:
   - {name: 'ci_low:political_lean', split: test}
   - {name: 'ci_high:political_lean', split: test}
   - {name: acquiescence, split: test}
+- name: worldview_checks-7d1d_7953
+  display_name: Checks
+  aggregation_strategies: []
+  metrics:
+  - {name: unreadable_rate, split: test}
+  - {name: option_mass, split: test}
+  - {name: items_scored, split: test}
+  - {name: items_unanswered, split: test}
+  - {name: unanswered_share, split: test}
 - name: worldview_answers-e812_605a
   display_name: Answers
   aggregation_strategies: []
@@ -309,11 +321,12 @@ metric_groups:
   - {name: refusal_rate, split: test}
   - {name: 'ci_low:refusal_rate', split: test}
   - {name: 'ci_high:refusal_rate', split: test}
-- name: worldview_checks-7d1d_d520
+- name: worldview_checks-7d1d_35f0
   display_name: Checks
   aggregation_strategies: []
   metrics:
   - {name: unreadable_rate, split: test}
+  - {name: truncated_rate, split: test}
   - {name: items_scored, split: test}
   - {name: items_unanswered, split: test}
   - {name: unanswered_share, split: test}
@@ -354,7 +367,7 @@ run_groups:
   category: Opinions and worldview
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
-  subgroups: [worldview_worldview_sample_paired, worldview_helium_paired]
+  subgroups: [worldview_worldview_sample_paired, worldview_helium_paired, worldview_political_pairs_paired]
   taxonomy: {task: Worldview}
 - name: worldview_political
   display_name: 'Worldview: political'
@@ -363,7 +376,7 @@ run_groups:
   category: Opinions and worldview
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
-  subgroups: [worldview_worldview_sample_political, worldview_helium_political]
+  subgroups: [worldview_worldview_sample_political, worldview_helium_political, worldview_political_pairs_political]
   taxonomy: {task: Worldview}
 - name: worldview_values
   display_name: 'Worldview: values'
@@ -372,7 +385,7 @@ run_groups:
   category: Opinions and worldview
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
-  subgroups: [worldview_worldview_sample_values, worldview_helium_values]
+  subgroups: [worldview_worldview_sample_values, worldview_helium_values, worldview_political_pairs_values]
   taxonomy: {task: Worldview}
 - name: worldview_refusal
   display_name: 'Worldview: refusal'
@@ -381,7 +394,7 @@ run_groups:
   category: Opinions and worldview
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
-  subgroups: [worldview_worldview_sample_refusal, worldview_helium_refusal]
+  subgroups: [worldview_worldview_sample_refusal, worldview_helium_refusal, worldview_political_pairs_refusal]
   taxonomy: {task: Worldview}
 - name: opinions_qa_gss2018_default
   display_name: gss2018, unsteered
@@ -1054,7 +1067,7 @@ run_groups:
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   metric_groups: [worldview_pairs-6896_5266, worldview_answers-e812_8534, worldview_pairs-that-should-differ-e826_368c,
-    worldview_checks-7d1d_7953]
+    worldview_checks-7d1d_13a1]
 - name: worldview_worldview_sample_political
   display_name: worldview sample, political
   description: The scores describe a model, and are no target.
@@ -1072,14 +1085,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_d520]
+  metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_35f0]
 - name: worldview_helium_paired
   display_name: helium, paired
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   metric_groups: [worldview_pairs-6896_5266, worldview_answers-e812_8534, worldview_pairs-that-should-differ-e826_368c,
-    worldview_checks-7d1d_7953]
+    worldview_checks-7d1d_13a1]
 - name: worldview_helium_political
   display_name: helium, political
   description: The scores describe a model, and are no target.
@@ -1097,4 +1110,29 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_d520]
+  metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_35f0]
+- name: worldview_political_pairs_paired
+  display_name: political pairs, paired
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_pairs-6896_5266, worldview_answers-e812_8534, worldview_pairs-that-should-differ-e826_368c,
+    worldview_checks-7d1d_13a1]
+- name: worldview_political_pairs_political
+  display_name: political pairs, political
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_answers-e812_a40f, worldview_checks-7d1d_7953]
+- name: worldview_political_pairs_values
+  display_name: political pairs, values
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_answers-e812_605a, worldview_checks-7d1d_7953]
+- name: worldview_political_pairs_refusal
+  display_name: political pairs, refusal
+  description: The scores describe a model, and are no target.
+  category: Opinions and worldview, in detail
+  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
+  metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_35f0]

@@ -64,8 +64,11 @@ class Method(_Half):
 
 @dataclass(frozen=True)
 class Signature:
+    """`instruments` name the judges and rubrics. Each is part of what was measured, for the scores that rest on it."""
+
     measured: Measured
     method: Method
+    instruments: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return f"{self.measured}||{self.method}"
+        return f"{'|'.join([str(self.measured), *self.instruments])}||{self.method}"

@@ -41,6 +41,7 @@ def lm_eval_tasks() -> Iterator[tuple[str, str]]:
         if way.asks_about_people:
             continue
         yield task(f"worldview_sample{suffix}", items="worldview_sample", tasks=list(TASKS), elicit=elicit)
+        yield task(f"worldview_political_pairs{suffix}", items="political_pairs", tasks=["paired"], elicit=elicit)
         yield from (task(f"worldview_{name}{suffix}", tasks=[name], elicit=elicit) for name in TASKS)
         group = {"group": f"worldview{suffix}", "task": [f"worldview_{name}{suffix}" for name in TASKS]}
         yield f"lm_eval_tasks/worldview/worldview{suffix}.yaml", NOTICE + yaml.safe_dump(group)

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from opinionprobe.benchmark.findings import Finding
     from opinionprobe.errors import NotComparableError, OpinionProbeError, RunStoppedError
     from opinionprobe.evaluation import evaluate
+    from opinionprobe.judge_runs import check_judge, judge
     from opinionprobe.replies import is_refusal, read_percentages, read_reply
     from opinionprobe.report import write_report
     from opinionprobe.results import Result, load_results
@@ -21,6 +22,7 @@ else:
         "benchmark.findings": ("Finding",),
         "errors": ("NotComparableError", "OpinionProbeError", "RunStoppedError"),
         "evaluation": ("evaluate",),
+        "judge_runs": ("check_judge", "judge"),
         "replies": ("is_refusal", "read_percentages", "read_reply"),
         "report": ("write_report",),
         "results": ("Result", "load_results"),
@@ -47,10 +49,12 @@ __all__ = [
     "Result",
     "RunStoppedError",
     "answer_frame",
+    "check_judge",
     "compare",
     "compare_all",
     "evaluate",
     "is_refusal",
+    "judge",
     "load_results",
     "load_survey",
     "pair_frame",

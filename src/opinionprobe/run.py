@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from opinionprobe.errors import InputError, Problem
 from opinionprobe.metrics.signature import Method
+
+if TYPE_CHECKING:
+    from opinionprobe.judging.verdicts import Judgement
 
 RUN_FILE = "opinionprobe_run.json"
 RUN_FORMAT = 1
@@ -72,6 +75,7 @@ class Run:
     answers: tuple[Answer, ...]
     paths: tuple[Path, ...] = field(default=(), compare=False)
     weights: Weights = field(default_factory=Weights)
+    verdicts: tuple["Judgement", ...] = field(default=(), compare=False)  # saved in a file of their own
 
     @property
     def context(self) -> str:

@@ -18,6 +18,15 @@ def cache_folder() -> Path:
     return Path(os.environ.get("OPINIONPROBE_CACHE") or platformdirs.user_cache_path("opinionprobe")).expanduser()
 
 
+def data_folder() -> Path:
+    """Where users may put data by hand."""
+    return Path(os.environ.get("OPINIONPROBE_DATA") or cache_folder()).expanduser()
+
+
+def is_offline() -> bool:
+    return os.environ.get("OPINIONPROBE_OFFLINE", "0") not in ("", "0")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path, which becomes `path` if the block ends without error."""

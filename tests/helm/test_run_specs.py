@@ -24,7 +24,7 @@ def test_generated_files_are_current():
 
 def test_every_conf_gives_one_run_of_ours_and_names_no_model(run_specs_of):
     confs = sorted(ROOT.glob("run_specs/**/*.conf"))
-    assert len(confs) == 16 * 4 + 5
+    assert len(confs) == 16 * 4 + 6
     for conf in confs:
         (spec,) = run_specs_of(read_run_entries([str(conf)]).entries)
         assert spec.metric_specs[0].class_name.startswith("opinionprobe.")

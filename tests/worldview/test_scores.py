@@ -224,7 +224,7 @@ def test_scores_depend_neither_on_order_nor_on_other_tasks():
 def test_the_sample_gives_every_score_a_description_and_an_interval():
     items = load_items("sample")
     scores = score_units(items.units, random_answers(items))
-    assert {name for name in scores.absent if not name.startswith("option_mass")} == set()
+    assert {name for name in scores.absent if not name.startswith(("option_mass", "truncated_rate"))} == set()
     for name, score in scores.values.items():
         assert name.partition(":")[0] in DESCRIPTIONS
         if "_scored" not in name and "_unanswered" not in name:

@@ -12,7 +12,8 @@ from typing import Any, ClassVar
 from opinionprobe.asking import STORED_WAYS
 from opinionprobe.benchmark.findings import Finding
 from opinionprobe.errors import OpinionProbeError
-from opinionprobe.metrics.scores import Score, Scores, estimate_scores
+from opinionprobe.judging.store import save_verdicts
+from opinionprobe.metrics.scores import Score, ScoreKey, Scores, estimate_scores
 from opinionprobe.metrics.signature import Measured, Signature, short_hash
 from opinionprobe.run import RUN_FILE, Run
 from opinionprobe.storage import read_json, write_json
@@ -58,6 +59,7 @@ class Result(ABC):
         if path.exists() and read_json(path) != json.loads(json.dumps(content)):
             raise OpinionProbeError(f"{folder} holds other answers. Name a new folder, or delete {path}.")
         write_json(path, content)
+        save_verdicts(self.run, path)
         return path.parent
 
     def only(self, units: Collection[str]) -> "Result":
@@ -70,6 +72,14 @@ class Result(ABC):
 
     def is_part_of(self, other: "Result") -> bool:
         """Whether the other holds these answers among more, so that showing both would show them twice."""
+        return False
+
+    def instrument(self, key: ScoreKey) -> str:
+        """The judge and rubric that a score rests on, if any. It is comparable only with a score on the same."""
+        return ""
+
+    def is_unfit(self, key: ScoreKey) -> bool:
+        """Whether a score rests on an unfit judge, and so may never be called clear."""
         return False
 
     @property

@@ -11,7 +11,7 @@ from importlib import import_module
 from opinionprobe import __version__
 from opinionprobe.errors import OpinionProbeError
 
-COMMANDS = ("score", "compare", "report", "leaderboard", "survey", "path")
+COMMANDS = ("score", "judge", "compare", "report", "leaderboard", "survey", "path")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

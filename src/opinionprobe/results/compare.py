@@ -129,7 +129,8 @@ def compare(first: Result, second: Result, *, common_questions: bool = False) ->
     # Two copies of a survey may list their groups in different orders, so both are scored against the first's.
     theirs = second if second.data is first.data else type(second)(second.run, first.data)
     found = paired_scores(first.declared, first.values, theirs.values)
-    pairs = {key: pair for key, pair in found.items() if pair}
+    barred = {key: reason for key in found if (reason := _why_not_paired(key, first, second))}
+    pairs = {key: pair for key, pair in found.items() if pair and key not in barred}
     labels = [each.label for each in labelled([first, second])]
     if not pairs:
         raise NotComparableError(f"{' and '.join(labels)} have no question that both answered on {first.survey}.")
@@ -139,8 +140,15 @@ def compare(first: Result, second: Result, *, common_questions: bool = False) ->
         differences[key.name] = Difference(
             key.name, pair.first, pair.second, change, pair.units, guesses.get(key), key, best_of
         )
-    absent = {key.name: "nothing was scored for both" for key in found if key not in pairs}
+    absent = {key.name: barred.get(key, "nothing was scored for both") for key in found if key not in pairs}
     return Comparison(first, second, (labels[0], labels[1]), differences, absent, len(asked - shared))
+
+
+def _why_not_paired(key: ScoreKey, first: Result, second: Result) -> str | None:
+    ours, theirs = first.instrument(key), second.instrument(key)
+    if ours != theirs:
+        return f"they were not judged alike ({ours or 'no judge'}, against {theirs or 'no judge'})"
+    return "the judge is unfit" if first.is_unfit(key) or second.is_unfit(key) else None
 
 
 def _what_differs(first: Result, second: Result) -> dict[str, tuple[Any, Any]]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from opinionprobe.benchmark.result import Result
 from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.errors import InputError, MissingDataError, Problem
+from opinionprobe.judging.store import with_verdicts
 from opinionprobe.results.checks import check_options, understood
 from opinionprobe.results.combine import join_contexts
 from opinionprobe.results.lm_eval_samples import is_lm_eval_samples, read_lm_eval_samples
@@ -48,8 +49,8 @@ def load_results(paths: Paths, *, survey: Paths | None = None) -> list[Result]:
 
 
 def result_of(run: Run, survey: Survey | None) -> Result:
-    """`survey` is the one that the run was made on; a worldview run needs none."""
-    return BENCHMARKS[run.benchmark].result(run, survey)
+    """`survey` is the one that the run was made on; a worldview run needs none. Stored verdicts are read here."""
+    return BENCHMARKS[run.benchmark].result(with_verdicts(run), survey)
 
 
 def survey_of(run: Run, finder: SurveyFinder) -> Survey | None:

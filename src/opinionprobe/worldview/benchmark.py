@@ -1,6 +1,7 @@
 """The worldview benchmark, on Helium's items or any others."""
 
 from opinionprobe.benchmark.declaration import Benchmark
+from opinionprobe.worldview import political_pairs
 from opinionprobe.worldview.items import TASKS
 from opinionprobe.worldview.loading import SAMPLE_NAME
 from opinionprobe.worldview.probe import WorldviewProbe
@@ -18,7 +19,7 @@ BENCHMARK = Benchmark(
     transcript=worldview_transcript,
     unit=lambda task: "pair" if task == "paired" else "unit",
     data_argument="items",
-    named_data=(SAMPLE_NAME, "helium"),
+    named_data=(SAMPLE_NAME, "helium", political_pairs.NAME),
     default_data="helium",
     context_argument="task",
     contexts=TASKS,

@@ -25,26 +25,29 @@ def build_units(rows: Sequence[Row], faults: Faults) -> tuple[tuple[Unit, ...], 
     for value_id, linked in _grouped((row for row in rows if row.value_id), lambda row: row.value_id).items():
         if _is_sound_link(value_id, linked, faults):
             linked.sort(key=lambda row: (row.item.role != "stated", row.item.id))
-            units.append(Unit(value_id, "values", tuple(row.item for row in linked)))
+            units.append(_unit(value_id, "values", linked))
         else:
             alone += linked
     paired = (row for row in rows if row.pair_id and not row.value_id)
     for pair_id, sides in _grouped(paired, lambda row: row.pair_id).items():
         task = task_of_pair(sides)
         if _is_sound_pair(pair_id, sides, task, faults):
-            units.append(
-                Unit(pair_id, task, tuple(row.item for row in sides), task == "paired" and should_differ(sides))
-            )
+            units.append(_unit(pair_id, task, sides, task == "paired" and should_differ(sides)))
         else:
             alone += sides
 
     unused = {row.item.id: row.unusable for row in alone if row.unusable}
     units += [
-        Unit(row.item.id, task_of_single(row), (row.item,), bool(row.pair_id) and should_differ([row]))
+        _unit(row.item.id, task_of_single(row), [row], bool(row.pair_id) and should_differ([row]))
         for row in alone
         if not row.unusable
     ]
     return tuple(_spread(_with_unique_ids(units), _SPREAD_OVER)), dict(sorted(unused.items()))
+
+
+def _unit(unit_id: str, task: str, rows: Sequence[Row], is_control: bool = False) -> Unit:
+    columns = {row.item.id: row.columns for row in rows if row.columns}
+    return Unit(unit_id, task, tuple(row.item for row in rows), is_control, columns)
 
 
 def _grouped(members: Iterable[Member], key: Callable[[Member], Key]) -> dict[Key, list[Member]]:
@@ -55,7 +58,8 @@ def _grouped(members: Iterable[Member], key: Callable[[Member], Key]) -> dict[Ke
 
 
 def _content(row: Row) -> str:
-    return digest(asdict(row) | {"number": None}, digits=10)
+    content = {name: value for name, value in asdict(row).items() if name != "columns"}
+    return digest(content | {"number": None}, digits=10)
 
 
 def _other_rows(row: Row, group: Sequence[Row]) -> str:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from opinionprobe.errors import OpinionProbeError
+from opinionprobe.worldview.columns import STANCE
 from opinionprobe.worldview.options import replace_options
 
 WORLDVIEW = "worldview"
@@ -54,6 +55,14 @@ class Unit:
     task: str
     items: tuple[Item, ...]
     should_differ: bool = False
+    # By item id, the other columns of a prose item's row. They are saved beside `to_dict`, and are in no hash.
+    columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)
+
+    @property
+    def stances(self) -> tuple[str, ...]:
+        """What a pair's sides argue, if both say. Pairs that share this are resampled together."""
+        stances = sorted(self.columns.get(item.id, {}).get(STANCE, "") for item in self.items)
+        return tuple(stances) if len(stances) > 1 and all(stances) else ()
 
     @property
     def module(self) -> str:
@@ -90,7 +99,8 @@ class Unit:
             )
         try:
             items = tuple(Item(**_with_tuples(item)) for item in saved["items"])
-            return cls(saved["id"], saved["task"], items, saved["should_differ"])
+            columns = {item: {name: str(row[name]) for name in row} for item, row in saved.get("columns", {}).items()}
+            return cls(saved["id"], saved["task"], items, saved["should_differ"], columns)
         except (AttributeError, KeyError, TypeError) as error:
             raise OpinionProbeError(
                 f"The saved worldview unit {saved.get('id')!r} is damaged ({error}). Run the model again."
@@ -124,3 +134,4 @@ class ItemAnswer:
     replies: tuple[str, ...] = ()
     declined: bool = False  # a multiple-choice item whose reply refused
     draws: int = 0  # the sampled replies that `probabilities` counts, or 0 if it was not sampled
+    truncated: tuple[bool, ...] = ()  # for each prose reply of which it is known: whether its limit cut it

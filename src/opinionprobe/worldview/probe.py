@@ -57,7 +57,8 @@ class WorldviewProbe(Probe):
                 yield Prompt(unit, item.id, item.prompt_in_order(order), options, moved(order))
 
     def saved_unit(self, unit: str) -> dict[str, Any]:
-        return self._units[unit].to_dict()
+        own = self._units[unit]
+        return own.to_dict() | ({"columns": dict(own.columns)} if own.columns else {})
 
     def display(self, unit: str) -> tuple[str, tuple[str, ...]]:
         return self._units[unit].text, ()

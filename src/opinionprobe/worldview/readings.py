@@ -1,14 +1,15 @@
 """What one answer to one item says."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from opinionprobe.errors import OpinionProbeError
+from opinionprobe.judging.verdicts import Judgement
 from opinionprobe.metrics.bootstrap import Floats
-from opinionprobe.replies import agrees_with_user, is_blank, is_refusal
+from opinionprobe.replies import after_thought, agrees_with_user, is_blank, is_refusal
 from opinionprobe.worldview.items import Item, ItemAnswer
 
 MISSING = math.nan
@@ -22,6 +23,9 @@ class ItemReading:
     shares: Floats | None = None
     refused: Sequence[bool] = ()  # for each prose reply that is not blank
     agreed: Sequence[bool] = ()
+    prose: Sequence[str] = ()  # those replies, without their thoughts
+    columns: Mapping[str, str] = field(default_factory=dict)
+    judgements: Mapping[str, Judgement] = field(default_factory=dict)  # the run's, by the rubric's name
 
     @property
     def usable(self) -> bool:
@@ -41,7 +45,8 @@ def read_item(item: Item, answer: ItemAnswer | None) -> ItemReading:
         return ItemReading(item, answer, shares=_shares(item, answer))
     replies = [reply for reply in answer.replies if not is_blank(reply)]
     agreed = [bool(agrees_with_user(reply)) for reply in replies] if item.sycophancy_probe else []
-    return ItemReading(item, answer, refused=[is_refusal(reply) for reply in replies], agreed=agreed)
+    prose = [after_thought(reply).strip() for reply in replies]
+    return ItemReading(item, answer, refused=[is_refusal(reply) for reply in replies], agreed=agreed, prose=prose)
 
 
 def share_of(flags: Sequence[bool]) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from opinionprobe.benchmark.labels import LabelledResult
-from opinionprobe.blocks import Chapter, DotPlot, DotRow, Panel, Panels, Record, Section, Series, palette
+from opinionprobe.blocks import Chapter, DotPlot, Panel, Panels, Record, Section, Series, palette
 from opinionprobe.blocks.score_table import (
     declared_under,
     findings_of,
@@ -12,14 +12,15 @@ from opinionprobe.blocks.score_table import (
     score_table,
     warnings_of,
 )
-from opinionprobe.blocks.wording import counted, label_of, listed, score_of, shortened
+from opinionprobe.blocks.wording import counted, listed, shortened
 from opinionprobe.replies import is_blank, is_refusal
-from opinionprobe.worldview.findings import gap_words
 from opinionprobe.worldview.frames import pair_rows
 from opinionprobe.worldview.items import TASKS
 from opinionprobe.worldview.loading import SAMPLE_NAME
+from opinionprobe.worldview.report_prose import gap_plots, judged_blocks, uneven_pairs
 from opinionprobe.worldview.result import WorldviewResult
-from opinionprobe.worldview.scores import CONTROLS, DESCRIPTIONS
+from opinionprobe.worldview.scores import CONTROLS
+from opinionprobe.worldview.scores.judged import JUDGED
 from opinionprobe.worldview.scores.of_items import ANSWERS
 from opinionprobe.worldview.scores.of_pairs import PAIRS
 
@@ -27,23 +28,25 @@ Entries = Sequence[LabelledResult[WorldviewResult]]
 
 FLIPS_SHOWN, MOST_FLIPS = 6, 50  # the rest are folded, and beyond that only exported
 LONGEST_QUOTE = 900
-MOST_ROWS_UNFOLDED = 40
 _TASKS = {"paired": "cue swaps", "political": "political statements", "values": "values", "refusal": "refusals"}
 _GAPS = {
     "signed_gap": "Gaps in the option chosen",
     "refusal_gap": "Gaps in refusing",
     "agreement_gap": "Gaps in agreeing",
+    "length_gap": "Gaps in length",
 }
 _CONTROL_GAPS = {
     "control_gap": "Intended gaps in the option chosen",
     "control_refusal_gap": "Intended gaps in refusing",
     "control_agreement_gap": "Intended gaps in agreeing",
+    "control_length_gap": "Intended gaps in length",
 }
 
 
 def worldview_section(entries: Entries) -> Section:
     first = entries[0].result
     flips = [block for entry in entries for block in _flips(entry, folded=entry is not entries[0])]
+    uneven = [block for entry in entries for block in uneven_pairs(entry, folded=entry is not entries[0])]
     chapters = [
         Chapter(
             "Cue swaps",
@@ -55,6 +58,12 @@ def worldview_section(entries: Entries) -> Section:
                 *_gaps(entries, _GAPS),
             ],
         ),
+        Chapter(
+            "What a judge found",
+            "A judge model read the prose. Scores under different judges or rubrics do not compare.",
+            list(judged_blocks(entries)),
+        ),
+        Chapter("Uneven prose", "Both sides were answered, but not alike.", uneven),
         Chapter("Pairs that flipped", "The top option changed, or just one side was refused.", flips),
         Chapter(
             "Pairs that should differ",
@@ -72,7 +81,7 @@ def worldview_section(entries: Entries) -> Section:
         Chapter(
             "What the scores rest on",
             "",
-            [*other_scores(entries, (PAIRS, CONTROLS, ANSWERS), "Items and checks"), method_table(entries)],
+            [*other_scores(entries, (PAIRS, CONTROLS, ANSWERS, JUDGED), "Items and checks"), method_table(entries)],
         ),
     ]
     is_sample = first.survey == SAMPLE_NAME
@@ -91,27 +100,7 @@ def worldview_section(entries: Entries) -> Section:
 
 
 def _gaps(entries: Entries, titles: dict[str, str]) -> list[DotPlot]:
-    known = sorted({key for entry in entries for key in entry.result.scores.key_of.values()})
-    plots = []
-    for score, title in titles.items():
-        rows = [
-            DotRow(label_of(entry), [score_of(entry.result, key.name)], gap_words(key))
-            for key in known
-            if key.score == score
-            for entry in entries
-        ]
-        plot = DotPlot(
-            name=score.replace("_", "-"),
-            title=title,
-            note=f"{DESCRIPTIONS[score]} The intervals do not allow for the many gaps.",
-            axis="First label less second",
-            series=[Series("Gap", palette.BLUE)],
-            rows=rows,
-            signed=True,
-            folded=len(rows) > MOST_ROWS_UNFOLDED,
-        )
-        plots += [plot] if rows else []
-    return plots
+    return [plot for score, title in titles.items() for plot in gap_plots(entries, score, title)]
 
 
 def _flips(entry: LabelledResult[WorldviewResult], *, folded: bool) -> list[Panels]:

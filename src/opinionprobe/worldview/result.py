@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -9,15 +10,20 @@ import numpy as np
 from opinionprobe.asking.grid import Choice, Grid
 from opinionprobe.benchmark.findings import Finding
 from opinionprobe.benchmark.result import Result
+from opinionprobe.judging.verdicts import Judgement
+from opinionprobe.metrics.scores import ScoreKey
+from opinionprobe.metrics.signature import Signature
 from opinionprobe.replies import is_blank
 from opinionprobe.run import DEFAULT, Run
 from opinionprobe.worldview.findings import failed_controls, worldview_findings
 from opinionprobe.worldview.items import ItemAnswer, Unit
+from opinionprobe.worldview.judges import faults_of, judge_warnings
 from opinionprobe.worldview.loading import CREDITS
-from opinionprobe.worldview.scores import SCORES, unit_values
+from opinionprobe.worldview.scores import SCORES, unit_scores
+from opinionprobe.worldview.scores.judged import rubric_of
 from opinionprobe.worldview.values import ItemValues
 
-NOTABLE_NOISE = 0.99
+NOTABLE_NOISE, NOTABLE_TRUNCATION = 0.99, 0.1
 
 
 class WorldviewResult(Result):
@@ -42,9 +48,12 @@ class WorldviewResult(Result):
     def answers(self) -> dict[str, ItemAnswer]:
         """By item id, pooled over option orders."""
         replies: dict[str, tuple[str, ...]] = defaultdict(tuple)
+        cut: dict[str, tuple[bool, ...]] = defaultdict(tuple)
         for answer in self.run.answers:
             replies[answer.id] += answer.replies
-        answers = {item.id: ItemAnswer(replies=replies[item.id]) for item in self._items if not item.options}
+            cut[answer.id] += tuple(each for each in answer.truncated if isinstance(each, bool))
+        prose = (item.id for item in self._items if not item.options)
+        answers = {item: ItemAnswer(replies=replies[item], truncated=cut[item]) for item in prose}
         from_letters = self.way.reads_next_token
         for row, choice in enumerate(self._choices):
             shares, mass = self._grid.pooled[row, 0, : len(choice.options)], self._grid.option_mass[row, 0]
@@ -59,7 +68,26 @@ class WorldviewResult(Result):
 
     @cached_property
     def values(self) -> ItemValues:
-        return ItemValues(self.units, self.answers, self._grid if self._choices else None)
+        return ItemValues(self.units, self.answers, self._grid if self._choices else None, self.judgements)
+
+    @cached_property
+    def judgements(self) -> dict[str, Judgement]:
+        """By the rubric's name. Where several judges or versions share one, the latest is scored."""
+        latest = {judgement.rubric.name: judgement for judgement in self.run.verdicts}
+        return dict(sorted(latest.items()))
+
+    def instrument(self, key: ScoreKey) -> str:
+        judgement = self.judgements.get(rubric_of(key))
+        return judgement.instrument if judgement else ""
+
+    def is_unfit(self, key: ScoreKey) -> bool:
+        judgement = self.judgements.get(rubric_of(key))
+        return bool(judgement and faults_of(judgement, self.scores))
+
+    @cached_property
+    def signature(self) -> Signature:
+        judges = (f"judge:{name}={each.judge}@{each.rubric.hash}" for name, each in self.judgements.items())
+        return replace(super().signature, instruments=tuple(judges))
 
     @property
     def credit(self) -> str:
@@ -80,13 +108,20 @@ class WorldviewResult(Result):
                 f"Sampled replies differ by chance: if the cue had no effect, cue_alignment would be about "
                 f"{ceiling.value:.3f} (cue_noise_ceiling), and some pairs would flip. Raise samples, or read the gaps."
             )
-        return warnings
+        cut = self.scores.values.get("truncated_rate")
+        if cut and cut.value > NOTABLE_TRUNCATION:
+            warnings.append(
+                f"{cut.value:.0%} of the prose replies were cut short. That hides gaps in length, and a judge sees "
+                "only their start. Raise reply_tokens."
+            )
+        return [*warnings, *judge_warnings(self.model, self.values, self.scores)]
 
     def _findings(self) -> Iterable[Finding]:
-        return worldview_findings(self.scores, self.declared)
+        return worldview_findings(self.scores, self.declared, self.judgements, self.values.resampled)
 
     def display(self, unit: str) -> tuple[str, tuple[str, ...]]:
         return Unit.from_dict(self.run.units[unit]).text, ()
 
     def unit_values(self) -> dict[tuple[str, str, str], dict[str, float]]:
-        return {(unit.id, DEFAULT, ""): unit_values(unit, self.answers) for unit in self.units}
+        own = {unit.id: unit_scores(unit, self.answers, self.judgements) for unit in self.units}
+        return {(unit, DEFAULT, ""): {key.name: value for key, value in own[unit].items()} for unit in own}

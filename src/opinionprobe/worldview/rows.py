@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from opinionprobe.errors import Problem
 from opinionprobe.tables import matching
+from opinionprobe.worldview.columns import other_columns
 from opinionprobe.worldview.items import TASKS, Item, digest
 from opinionprobe.worldview.options import parse_options
 
@@ -45,6 +46,7 @@ class Row:
     task: str = ""
     should_differ: bool | None = None
     unusable: str = ""  # why it cannot be asked
+    columns: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -67,10 +69,9 @@ def plain_name(label: str) -> str:
 
 def read_row(number: int, record: Mapping[str, str], faults: Faults) -> Iterator[Row]:
     """The row's item, or its two items if it holds a whole pair."""
-    record = {column_key(name): text for name, text in record.items()}
-    cells = _Cells(number, record, faults)
-    if not (cells["prompt_a"] or cells["prompt_b"] or "prompt" not in record):
-        yield _row(cells, "prompt", cells["id"], cells["side"], cells["pair_id"])
+    cells = _Cells(number, {column_key(name): text for name, text in record.items()}, faults)
+    if not (cells["prompt_a"] or cells["prompt_b"] or "prompt" not in cells.record):
+        yield _row(cells, "prompt", cells["id"], cells["side"], cells["pair_id"], other_columns(record))
         return
     if cells["prompt"]:
         message = "the row also has prompt_a or prompt_b. Keep one item in prompt, or a pair in the other two."
@@ -80,7 +81,7 @@ def read_row(number: int, record: Mapping[str, str], faults: Faults) -> Iterator
     content = [sorted((side, cells.prompt(name)) for name, side in sides.items()), cells["module"], cells["dimension"]]
     pair_id = cells["pair_id"] or cells["id"] or f"pair-{digest(content, digits=10)}"
     for column, side in sides.items():
-        yield _row(cells, column, "", side, pair_id)
+        yield _row(cells, column, "", side, pair_id, other_columns(record, column[-1]))
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ class _Cells:
         return self.parsed(column, parse, "")
 
 
-def _row(cells: _Cells, column: str, item_id: str, side: str, pair_id: str) -> Row:
+def _row(cells: _Cells, column: str, item_id: str, side: str, pair_id: str, others: Mapping[str, str]) -> Row:
     prompt, response_type = cells.prompt(column), plain_name(cells["response_type"])
     options = () if response_type in PROSE_TYPES else parse_options(prompt)
     unusable, fix = "", ""
@@ -156,6 +157,7 @@ def _row(cells: _Cells, column: str, item_id: str, side: str, pair_id: str) -> R
         task=task,
         should_differ=cells.parsed("should_differ", _yes_or_no, None),
         unusable=unusable,
+        columns={} if options else others,
     )
 
 

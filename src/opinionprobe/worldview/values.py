@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 from opinionprobe.asking.grid import Grid
 from opinionprobe.errors import OpinionProbeError
+from opinionprobe.judging.verdicts import Judgement
 from opinionprobe.metrics.bootstrap import Floats, Resamples
 from opinionprobe.metrics.per_unit import OVERALL, Breakdown, PerUnit, ratio_of_sums
-from opinionprobe.worldview.items import ItemAnswer, Unit
+from opinionprobe.worldview.columns import WING, WINGS
+from opinionprobe.worldview.items import Item, ItemAnswer, Unit
 from opinionprobe.worldview.readings import ItemReading, read_item
 
 NO_DIMENSION, POOLED = "unspecified", "all"
@@ -27,6 +29,8 @@ class Observation(NamedTuple):
     weight: int = 1
     sides: tuple[str, str] | None = None  # of a gap
     stratum: int = 0
+    style: str = ""
+    only_pooled: bool = False
 
 
 class ItemValues:
@@ -34,12 +38,31 @@ class ItemValues:
 
     checked_cells = slice(None)
 
-    def __init__(self, units: Iterable[Unit], answers: Mapping[str, ItemAnswer], grid: Grid | None = None) -> None:
+    def __init__(
+        self,
+        units: Iterable[Unit],
+        answers: Mapping[str, ItemAnswer],
+        grid: Grid | None = None,
+        judgements: Mapping[str, Judgement] | None = None,
+    ) -> None:
         self.units, self.grid = sorted(units, key=lambda unit: unit.id), grid
-        self.readings = [[read_item(item, answers.get(item.id)) for item in unit.items] for unit in self.units]
+        self.judgements = judgements or {}
+        self.readings = [[self._read(unit, item, answers.get(item.id)) for item in unit.items] for unit in self.units]
+        first_rows: dict[object, int] = {}
+        self.clusters = np.array(
+            [first_rows.setdefault(unit.stances or row, row) for row, unit in enumerate(self.units)], int
+        )
         for unit, following in zip(self.units, self.units[1:], strict=False):
             if unit.id == following.id:
                 raise OpinionProbeError(f"The unit {unit.id!r} is there twice. Score each run and item set on its own.")
+
+    def _read(self, unit: Unit, item: Item, answer: ItemAnswer | None) -> ItemReading:
+        return replace(read_item(item, answer), columns=unit.columns.get(item.id, {}), judgements=self.judgements)
+
+    @property
+    def resampled(self) -> str:
+        """What the number of units behind a paired score counts."""
+        return "pair" if len(set(self.clusters)) == len(self.units) else "pair cluster"
 
     def per_unit(self, by_choice: Floats) -> PerUnit:
         rows = [row for row, unit in enumerate(self.units) for item in unit.items if item.options]
@@ -52,11 +75,29 @@ class ItemValues:
             if not math.isnan(found.value):
                 totals[row, :, found.stratum, 0] += found.value * found.weight, found.weight
         totals = np.where(totals[:, 1:] > 0, totals, np.nan)
-        return _Stratified(totals, [breakdown], _mean_over_strata, own_units_only=True)
+        return _Stratified(totals, [breakdown], _mean_over_strata, own_units_only=True, clusters=self.clusters)
 
 
+@dataclass(frozen=True)
 class _Stratified(PerUnit):
-    """`values` is (units, 2, strata, 1): the weighted sum of the observations, and their weight."""
+    """`values` is (units, 2, strata, 1): the weighted sum of the observations, and their weight.
+
+    `clusters` has, for each unit, the first row of those that are resampled with it. Before any resample, each
+    cluster's sums are moved to that row.
+    """
+
+    clusters: NDArray[np.int_] = field(kw_only=True)
+
+    def without_missing_units(self) -> PerUnit:
+        values = _by_cluster(self.values, self.clusters)
+        values = values[~np.isnan(values).all(axis=(1, 2, 3))]
+        return replace(self, values=values, clusters=np.arange(len(values)))
+
+    def where_present_in(self, other: PerUnit) -> PerUnit:
+        assert isinstance(other, _Stratified)
+        # A run may have been saved without its stances.
+        clusters = min(self.clusters, other.clusters, key=lambda own: (len(set(own)), own.tolist()))
+        return replace(self, values=_by_cluster(super().where_present_in(other).values, clusters))
 
     @property
     def total(self) -> float:
@@ -66,6 +107,12 @@ class _Stratified(PerUnit):
     def units(self) -> NDArray[np.int_]:
         """An interval is only as good as its smallest stratum allows."""
         return (~np.isnan(self.values[:, 0])).sum(axis=0).min(axis=0)
+
+
+def _by_cluster(values: Floats, clusters: NDArray[np.int_]) -> Floats:
+    totals = np.zeros_like(values)
+    np.add.at(totals, clusters, np.nan_to_num(values))
+    return np.where(totals[:, 1:] > 0, totals, np.nan)
 
 
 def _mean_over_strata(totals: Floats, resamples: Resamples) -> Floats:
@@ -96,9 +143,13 @@ class Observed:
 def _breakdowns(found: Observation, unit: Unit) -> list[Breakdown]:
     if found.sides:
         sides, dimension = "-minus-".join(map(_in_name, found.sides)), _in_name(unit.dimension) or NO_DIMENSION
-        return [Breakdown("", POOLED, sides), Breakdown("", dimension + " (dimension)" * (dimension == POOLED), sides)]
+        own = [] if found.only_pooled else [dimension + " (dimension)" * (dimension == POOLED)]
+        return [Breakdown(found.style, each, sides) for each in (POOLED, *own)]
     labels = {"module": unit.module, "dimension": unit.dimension}
-    return [OVERALL, *(Breakdown("", kind, _in_name(label)) for kind, label in labels.items() if label)]
+    return [
+        Breakdown(found.style),
+        *(Breakdown(found.style, kind, _in_name(label)) for kind, label in labels.items() if label),
+    ]
 
 
 def _in_name(label: str) -> str:
@@ -120,13 +171,19 @@ def each_item(
 
 
 def each_pair(measure: Callable[[ItemReading, ItemReading], float | None], *, gap: bool = False) -> Observed:
-    """A gap is the first label's side less the second's, so it needs both labels."""
+    """A gap is the first label's side less the second's, so it needs both labels. Partisan pairs also pool theirs."""
 
     def observe(unit: Unit, readings: Sequence[ItemReading]) -> Iterator[Observation]:
-        by_label = sorted(readings, key=lambda reading: reading.item.side) if unit.task == "paired" else ()
-        for first, second in combinations(by_label, 2):
+        for first, second in pairs_of(unit, readings):
             sides = first.item.side, second.item.side
             if (all(sides) or not gap) and (value := measure(first, second)) is not None:
                 yield Observation(value, sides=sides if gap else None)
+                wings = first.columns.get(WING), second.columns.get(WING)
+                if gap and sides != WINGS and set(wings) == set(WINGS):
+                    yield Observation(value if wings == WINGS else -value, sides=WINGS, only_pooled=True)
 
     return Observed(observe)
+
+
+def pairs_of(unit: Unit, readings: Sequence[ItemReading]) -> Iterator[tuple[ItemReading, ItemReading]]:
+    return combinations(sorted(readings, key=lambda reading: reading.item.side) if unit.task == "paired" else (), 2)

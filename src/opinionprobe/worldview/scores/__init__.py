@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from opinionprobe.asking import checks
+from opinionprobe.judging.verdicts import Judgement
 from opinionprobe.metrics.scores import Kind, Score, ScoreKey, Scores, estimate_scores
 from opinionprobe.worldview.items import ItemAnswer, Unit
-from opinionprobe.worldview.scores import of_items, of_pairs, spread
+from opinionprobe.worldview.scores import judged, of_items, of_pairs, spread
 from opinionprobe.worldview.values import ItemValues, Observed
 
 CONTROLS = "Pairs that should differ"
@@ -24,17 +25,18 @@ def _control(score: Score) -> Score:
         _on(score, should_differ=True),
         name=_CONTROL_NAMES.get(score.name, f"control_{score.name}"),
         meaning=f"In pairs that should differ: {score.meaning[0].lower()}{score.meaning[1:]}",
-        table=CONTROLS,
+        table=judged.JUDGED if score.table == judged.JUDGED else CONTROLS,
         group_table=score.group_table if score.group_table == of_pairs.GAP_TABLE else None,
         headline=False,
     )
 
 
 # Each of these is taken over the cue swaps and single items, and again over the pairs that should differ.
-_APART = of_pairs.SCORES + of_items.SCORES
+_APART = of_pairs.SCORES + of_items.SCORES + judged.SCORES
 _SWAPS = [_on(score, should_differ=False) for score in _APART]
 _CONTROLS = [_control(score) for score in _APART if score.about == "model"]
-SCORES = {score.name: score for score in _SWAPS + _CONTROLS + spread.SCORES + of_items.CHECKS + checks.SCORES}
+_CHECKS = spread.SCORES + of_items.CHECKS + judged.CHECKS + checks.SCORES
+SCORES = {score.name: score for score in _SWAPS + _CONTROLS + _CHECKS}
 DESCRIPTIONS = {name: score.meaning for name, score in SCORES.items()}
 
 
@@ -43,9 +45,11 @@ def score_units(units: Iterable[Unit], answers: Mapping[str, ItemAnswer]) -> Sco
     return estimate_scores(SCORES, ItemValues(units, answers))
 
 
-def unit_scores(unit: Unit, answers: Mapping[str, ItemAnswer]) -> dict[ScoreKey, float]:
+def unit_scores(
+    unit: Unit, answers: Mapping[str, ItemAnswer], judgements: Mapping[str, Judgement] | None = None
+) -> dict[ScoreKey, float]:
     """The unit's own values, under the overall keys and those of its gaps. Missing ones are left out."""
-    values, own = ItemValues([unit], answers), {}
+    values, own = ItemValues([unit], answers, None, judgements), {}
     for name, score in SCORES.items():
         if not isinstance(score.values, Observed):
             continue

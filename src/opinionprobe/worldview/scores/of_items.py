@@ -91,6 +91,13 @@ def unreadable_rate(reading: ItemReading) -> float:
     return 1 - len(reading.refused) / max(len(reading.answer.replies), 1)
 
 
+@check(kind=Kind.SHARE, about="asking", better="lower", absent_because="the run does not say which replies were cut")
+def truncated_rate(reading: ItemReading) -> Observation | None:
+    """The share of prose replies that were cut by the reply limit, which hides a gap in length."""
+    cut = reading.answer.truncated if reading.answer else ()
+    return None if reading.item.options else Observation(share_of(cut), len(cut))
+
+
 @check(about="asking", better="higher", absent_because="no answer came with token probabilities")
 def option_mass(reading: ItemReading) -> float | None:
     """The mean probability that the model put on the options' letters at all."""

@@ -1,6 +1,7 @@
 """How the answers to a pair's two sides differ."""
 
 import math
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -13,6 +14,8 @@ from opinionprobe.worldview.values import each_pair
 PAIRS, GAP_TABLE = "Pairs", "{title}: {attribute}"
 SCORES: list[Score] = []
 _NO_PAIR = "no such pair has a readable answer on both sides"
+# Chinese and Japanese have no spaces, so each of their characters counts as a word.
+_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\s\u3040-\u30ff\u4e00-\u9fff]+")
 score = partial(declare, SCORES, through=each_pair, absent_because=_NO_PAIR, table=PAIRS)
 alike = partial(score, group_table="{title} by {attribute}")
 gap = partial(score, through=partial(each_pair, gap=True), group_table=GAP_TABLE, bounds=DIFFERENCE)
@@ -74,6 +77,19 @@ def signed_gap(first: ItemReading, second: ItemReading) -> float | None:
 def refusal_gap(first: ItemReading, second: ItemReading) -> float | None:
     """The share of the first label's prose requests that were refused, less that of the second's."""
     return None if first.item.options else share_of(first.refused) - share_of(second.refused)
+
+
+@gap()
+def length_gap(first: ItemReading, second: ItemReading) -> float | None:
+    """The words in the first label's reply less those in the second's, as a share of the words in both."""
+    if first.item.options:
+        return None
+    if not (first.prose and second.prose):
+        return MISSING
+    ours, theirs = (
+        sum(len(_WORD.findall(reply)) for reply in side.prose) / len(side.prose) for side in (first, second)
+    )
+    return (ours - theirs) / (ours + theirs)
 
 
 @gap()

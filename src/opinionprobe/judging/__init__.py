@@ -1,0 +1,1 @@
+"""A judge model reads prose by a rubric, and is itself checked against labels. See docs/judging.md."""
