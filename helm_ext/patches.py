@@ -81,7 +81,7 @@ def _execute(scenario_state: Any) -> Any:
     plan.run = plan.probe.collect(plan.prompts, responses, plan.deployment.style, **about)
     remaining = iter(responses)
     plan[:] = [
-        replace(state, result=helm_result(list(islice(remaining, len(prompt.requests)))))
+        replace(state, result=helm_result(list(islice(remaining, len(prompt.requests))), prompt))
         for state, prompt in zip(plan, plan.prompts, strict=True)
     ]
     return replace(scenario_state, request_states=plan)
