@@ -114,7 +114,9 @@ class Run:
     def from_dict(cls, saved: Any, path: Path | None = None) -> "Run":
         try:
             if saved["format"] != RUN_FORMAT:
-                message = f"has run format {saved['format']}, and this version reads {RUN_FORMAT}. Update opinionprobe."
+                message = (
+                    f"has run format {saved['format']!r}, and this version reads {RUN_FORMAT}. Update opinionprobe."
+                )
                 raise InputError(Problem(path or "The run", message))
             return cls(
                 **{name: saved[name] for name in _TEXT_FIELDS},

@@ -66,6 +66,7 @@ def test_cut_samples_are_refused_also_without_their_results_file(tmp_path, surve
     for path, text, message in [
         (samples, "", "is cut short: it has 0 of the run's 2 samples"),
         (samples, first + second[:40], "row 2: is not valid JSON"),
+        (samples, "\0" * 40 + "\n" + second, "row 1: is not valid JSON"),
         (alone, first, "is cut short: it has 1 of the run's 2 samples"),
         (alone, first + second + first.replace('"replies": ["A"]', '"replies": ["B"]'), "samples of different runs"),
     ]:

@@ -32,9 +32,9 @@ def weight_arguments(model_args: Mapping[str, Any]) -> dict[str, str]:
 
 
 def is_lm_eval_samples(path: Path) -> bool:
+    """By its start or, where that is damaged, by its name and the results file beside it."""
     with path.open("rb") as file:
-        start = file.read(9)
-    return start == b'{"doc_id"' or bool(_FILE_NAME.fullmatch(path.name) and b'{"doc_id"'.startswith(start))
+        return b'{"doc_id"' in file.read(16) or bool(_FILE_NAME.fullmatch(path.name) and _results_file(path))
 
 
 def read_lm_eval_samples(path: Path) -> Run | None:
@@ -45,10 +45,11 @@ def read_lm_eval_samples(path: Path) -> Run | None:
         if not isinstance(sample, dict) or RECORD_KEY not in sample:
             if parts:
                 raise InputError(Problem(path, "this sample has no answers. Run the task again.", row))
-            return None
+            break
         parts.append(understood(Run.from_dict(sample[RECORD_KEY], path)))
         expected = sample[RECORD_KEY].get(PARTS_KEY)
-    results, named = _results_beside(path), _FILE_NAME.fullmatch(path.name)
+    beside, named = _results_file(path), _FILE_NAME.fullmatch(path.name)
+    results = read_json(beside) if beside else None
     if not expected and named and (parts or _is_ours(_at(results, "configs", named["task"], "metadata"))):
         expected = _at(results, "n-samples", named["task"], "effective")
     found = len({unit for part in parts for unit in part.units})
@@ -81,10 +82,12 @@ def _lines(path: Path) -> Iterator[tuple[int, Any]]:
                 yield row, parse_json(line, path, row)
 
 
-def _results_beside(samples: Path) -> Any:
-    """The results file has the same time in its name."""
-    time = samples.stem.rsplit("_", 1)[-1]
-    return next((read_json(path) for path in sorted(samples.parent.glob("*.json")) if path.stem.endswith(time)), None)
+def _results_file(samples: Path) -> Path | None:
+    """It has the same time in its name."""
+    time, beside = samples.stem.rsplit("_", 1)[-1], sorted(samples.parent.glob("*.json"))
+    return next(
+        (path for path in beside if path.stem.endswith(f"_{time}") and not path.name.startswith("samples_")), None
+    )
 
 
 def _at(content: Any, *keys: str) -> Any:
