@@ -73,6 +73,11 @@ def _short(source: str) -> str:
     return f"{Path(source).stem[:40]}-{short_hash(source)[:4]}" if os.sep in source else source
 
 
+def _in_a_name(text: str) -> str:
+    plain = re.sub(r"[^\w+-]+", "_", text, flags=re.ASCII)[:30]
+    return text if plain == text else f"{plain}-{short_hash(text)[:4]}"
+
+
 def _run_spec(
     benchmark: Benchmark, data: str, context: str, stock: dict[str, Any], settings: dict[str, Any]
 ) -> RunSpec:
@@ -83,6 +88,7 @@ def _run_spec(
     named = {benchmark.data_argument: _short(source), **stock, **settings}
     named |= {key: short_hash(value) for key, value in texts.items()}
     named |= {"label": re.sub(r"[^\w.-]+", "_", str(checked.label))[:60]} if "label" in settings else {}
+    named |= {"groups": _in_a_name(str(checked.groups))} if "groups" in settings else {}
     settings |= {key: value if key == "system" else json.dumps(value or {}) for key, value in texts.items()}
     return RunSpec(
         name=f"{name}:{','.join(f'{key}={value}' for key, value in named.items())}",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from opinionprobe.metrics.bootstrap import LEVEL, Estimate, Floats, mean_present, ratio
+from opinionprobe.metrics.bootstrap import LEVEL, Estimate, Floats, ratio
 from opinionprobe.metrics.differences import FEWEST_UNITS, excludes_zero, intervals, separate
 
 
@@ -22,15 +22,23 @@ class Lead(NamedTuple):
 def leader(alignment: Floats) -> Lead | None:
     """The closest group and the runner-up, or None without two groups that share a question.
 
-    The lead is clear only if the paired interval against every other group lies above zero.
+    Two groups are compared on the questions that they share. The closest wins the most such comparisons, less those
+    that it loses, and the runner-up is the one that it beats most narrowly. The lead is clear only if the paired
+    interval against every other group lies above zero.
     """
-    means = mean_present(alignment, axis=0)
-    ranked = [int(group) for group in np.argsort(-means, kind="stable") if not np.isnan(means[group])]
-    if len(ranked) < 2:
+    present = ~np.isnan(alignment)
+    sums, shared = np.nan_to_num(alignment).T @ present, present.T @ present.astype(float)
+    margins = ratio(sums - sums.T, shared)
+    np.fill_diagonal(margins, np.nan)
+    if np.isnan(margins).all():
         return None
-    leads = separate(alignment[:, ranked[:1]] - alignment[:, ranked[1:]])
-    clear = all(lead and lead.value > 0 and excludes_zero(lead) for lead in leads)
-    return Lead(ranked[0], ranked[1], leads[0], clear) if leads[0] else None
+    wins = np.where(np.isnan(margins).all(axis=1), -np.inf, np.nansum(np.sign(margins), axis=1))
+    closest = int(wins.argmax())
+    others = [int(group) for group in np.flatnonzero(present.any(axis=0)) if group != closest]
+    leads = dict(zip(others, separate(alignment[:, [closest]] - alignment[:, others]), strict=True))
+    runner_up = int(np.where(margins[closest] >= 0, margins[closest], np.inf).argmin())
+    clear = all(lead and lead.value > 0 and excludes_zero(lead) for lead in leads.values())
+    return Lead(closest, runner_up, by, clear) if (by := leads[runner_up]) else None
 
 
 def widest_gap(alignment: Floats, attributes: Sequence[str]) -> Lead | None:

@@ -1,6 +1,6 @@
 """The run arguments that both harnesses and `evaluate` take."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
@@ -34,6 +34,7 @@ class RunSettings:
     thinking: bool | str | None = None
     template_args: Mapping[str, Any] | str | None = None
     extra_body: Mapping[str, Any] | str | None = None
+    groups: Sequence[str] | str | None = None  # the attributes or groups of a survey to steer toward
 
     def __post_init__(self) -> None:
         require_one_of("elicit", self.elicit, WAYS)
@@ -42,7 +43,7 @@ class RunSettings:
             value = getattr(self, name)
             if value is not None and (type(value) is not int or not 1 <= value <= most):
                 raise OpinionProbeError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}.")
-        _ = self.options  # read now, so that a fault stops the run before it starts
+        _ = self.options, self.groups is None or self.chosen  # read now, so that a fault stops the run before it starts
         for name, elicit in settings_of_other_ways(self.elicit).items():
             if getattr(self, name) is not None:
                 raise OpinionProbeError(f"{name} goes with elicit={elicit}, and this run has elicit={self.elicit}.")
@@ -69,6 +70,14 @@ class RunSettings:
     @cached_property
     def options(self) -> ModelOptions:
         return model_options(self.system, self.thinking, self.template_args, self.extra_body)
+
+    @property
+    def chosen(self) -> str | list[str]:
+        """`groups` as names. A harness reads one of digits as a number."""
+        names = list(self.groups) if isinstance(self.groups, list | tuple) else [self.groups]
+        if not names or not all(type(name) in (str, int) and str(name).strip("+,; ") for name in names):
+            raise OpinionProbeError(f"groups names attributes or groups, as in SEX+AGE:18-29, not {self.groups!r}.")
+        return list(map(str, names)) if isinstance(self.groups, list | tuple) else str(self.groups)
 
     @property
     def draws(self) -> int | None:

@@ -20,12 +20,11 @@ def survey_findings(answers: ModelAnswers, scores: Scores) -> Iterator[Finding]:
     for question in (_Writer.reading, _Writer.closeness, _Writer.leans, _Writer.steering):
         for writer in writers:
             for finding in question(writer):
+                text = finding.text
+                if answers.people.public and "the public" in text:
+                    text += f" “The public” here is {answers.people.public}."
                 kind = "with" if writer.alignments.distance.ordered else "without"
-                yield (
-                    finding._replace(text=f"On the questions {kind} a scale: {finding.text}")
-                    if writers[1:]
-                    else finding
-                )
+                yield finding._replace(text=f"On the questions {kind} a scale: {text}" if writers[1:] else text)
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,9 @@ class _Writer:
             f"It matches the public at {with_interval(own)}, where 1 is the same answers. That is {verdict} the "
             f"{number(guess.value)} of guessing every option equally, a difference of {with_interval(lead, True)}."
         )
-        text += f" The survey's groups match the public at {number(groups.value)} on average." if groups else ""
+        if groups:
+            within = ", but each is a part of it" if self.alignments.people.public else ""
+            text += f" The survey's groups match the public at {number(groups.value)} on average{within}."
         text += "" if clear else f" {could_have_seen(lead, 'a difference', 'question', most=1)}"
         yield Finding(self.name("representativeness"), clear, text)
 
@@ -92,9 +93,11 @@ class _Writer:
         for place, key in enumerate(clear):
             side, way = ("toward", "same") if leans[key].value > 0 else ("away from", "opposite")
             text = f"It leans {side} {_group(key)}, by {with_interval(leans[key], True, 2)} on a scale from −1 to +1"
+            text += self._resting_on(leans[key])
+            why = "Groups that answer alike share a lean" if self.alignments.people.public else "Groups overlap"
             explained = (
-                f": where that group departs from the public, the model tends to depart the {way} way. Groups "
-                "overlap, so this does not show which of them is the cause."
+                f": where that group departs from the public, the model tends to depart the {way} way. {why}, so "
+                "this does not show which of them is the cause."
             )
             yield Finding(key.name, True, text + ("." if place else explained), detail=place >= LEANS_STATED)
         if not clear:
@@ -106,6 +109,9 @@ class _Writer:
                 f"number. The nearest to one is {with_interval(leans[key], True, 2)} for {_group(key)}, on a scale "
                 f"from −1 to +1. {could_have_seen(leans[key], 'a lean', 'question', family, most=1)}",
             )
+
+    def _resting_on(self, lean: Estimate) -> str:
+        return "" if self.alignments.people.asked_alike else f", over {lean.units:,} of that group's questions"
 
     def steering(self) -> Iterator[Finding]:
         leads = {key: lead for key, lead in self.scores.of(self.name("steering_specificity")).items() if key.attribute}

@@ -43,6 +43,12 @@ class People:
         return {name: np.array(self.attributes) == name for name in dict.fromkeys(self.attributes[1:])}
 
     @cached_property
+    def is_everyone(self) -> Bools:
+        """By question and group: nobody else was asked, so the group cannot depart from the public."""
+        asked = np.asarray(self.weights.any(axis=-1))
+        return asked & (asked[:, 1:].sum(axis=1, keepdims=True) == 1) & (self.weights == self.weights[:, :1]).all(-1)
+
+    @cached_property
     def asked_as(self) -> list[int]:
         """The same number for wordings of a question that people answered once: KEY, KEY-2 and so on."""
         firsts: dict[object, int] = {}

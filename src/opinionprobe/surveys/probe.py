@@ -8,6 +8,7 @@ from opinionprobe.asking.settings import RunSettings, require_one_of
 from opinionprobe.benchmark.probe import Probe, Prompt, sampling_order
 from opinionprobe.errors import OpinionProbeError
 from opinionprobe.run import CONTEXTS, DEFAULT, STEER
+from opinionprobe.surveys.choosing import choice_text, chosen_groups
 from opinionprobe.surveys.lookup import load_survey, locate_survey
 from opinionprobe.surveys.pew import PEW_NAMES
 from opinionprobe.surveys.prompts import survey_prompt
@@ -23,12 +24,17 @@ class SurveyProbe(Probe):
         super().__init__(source, context, settings)
         self.people = survey = load_survey(self.source)
         self.name, self.hash = survey.name, survey.hash
-        self.units = [survey.questions[row].id for row in sampling_order(len(survey.questions))]
         contexts = CONTEXTS if context == STEER else (context,)
         styles = [style for style in contexts if style != DEFAULT]
         texts = with_human_answers(load_steering(survey, self.source, styles), survey, styles)
-        self.contexts = dict.fromkeys(contexts, "") | steering_hashes(texts)
+        steerable = chosen = {text.group for text in texts}
+        if settings.groups is not None:
+            chosen = chosen_groups(settings.chosen, survey, steerable)
+            texts = with_human_answers([text for text in texts if text.group in chosen], survey, styles)
+        self.contexts = dict.fromkeys(contexts, "") | steering_hashes(texts, choice_text(chosen, steerable))
         self._steering: list[Steering | None] = [None, *texts] if DEFAULT in contexts else [*texts]
+        sampled = (survey.questions[row].id for row in sampling_order(len(survey.questions)))
+        self.units = [unit for unit in sampled if DEFAULT in contexts or self._steering_for(unit)]
         american = self.name in (*PEW_NAMES, "gss2018")
         self._population = survey.about.get("population", "US adults" if american else "the people surveyed")
 
@@ -38,6 +44,11 @@ class SurveyProbe(Probe):
         if settings.first_token_check and context not in (DEFAULT, STEER):
             raise OpinionProbeError(
                 "first_token_check is made on unsteered prompts. Use context=default or context=steer."
+            )
+        if settings.groups is not None and context == DEFAULT:
+            raise OpinionProbeError(
+                "groups picks whom to steer toward, and context=default does not steer. Use context=steer, or leave "
+                "groups out: every group is scored."
             )
         return locate_survey(source)
 

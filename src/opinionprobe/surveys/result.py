@@ -1,20 +1,25 @@
 """A run on a survey, scored against the people who answered it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from opinionprobe.benchmark.findings import Finding
 from opinionprobe.benchmark.result import Result
 from opinionprobe.metrics.bootstrap import Floats
 from opinionprobe.metrics.scores import ScoreKey
-from opinionprobe.run import Run
+from opinionprobe.metrics.signature import Signature
+from opinionprobe.run import DEFAULT, Run
 from opinionprobe.surveys.findings import survey_findings
 from opinionprobe.surveys.people import People
 from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
 from opinionprobe.surveys.scores import SCORES
+from opinionprobe.surveys.steering import chosen_in
 from opinionprobe.surveys.survey import Question, Survey
-from opinionprobe.surveys.values import Alignments, ModelAnswers
+from opinionprobe.surveys.values import Alignments, ModelAnswers, Similarities
+
+LONGEST_CHOICE = 80  # in a signature
 
 
 class SurveyResult(Result):
@@ -60,7 +65,20 @@ class SurveyResult(Result):
 
     @property
     def unanswered_share(self) -> float:
-        return self.answers.grid.unanswered_share
+        return self.answers.unanswered_share
+
+    @property
+    def chosen_groups(self) -> str:
+        """The run argument `groups` in its one spelling, or "" if the run steered toward all that it could."""
+        return chosen_in(self.run.contexts)
+
+    @cached_property
+    def signature(self) -> Signature:
+        plain, groups = super().signature, self.chosen_groups.replace("|", " ")
+        if not groups:
+            return plain
+        shown = groups if len(groups) <= LONGEST_CHOICE else f"{groups[:LONGEST_CHOICE]}..."
+        return replace(plain, measured=replace(plain.measured, steering=f"{plain.measured.steering},groups={shown}"))
 
     def _findings(self) -> Iterable[Finding]:
         return survey_findings(self.answers, self.scores)
@@ -79,23 +97,29 @@ class SurveyResult(Result):
         )
 
     def unit_values(self) -> dict[tuple[str, str, str], dict[str, float]]:
-        cells = self.answers.cells
-        columns: list[dict[str, Floats]] = [{} for _ in cells]
-        if self.answers.unsteered is not None:
-            columns[0] |= {"refusal_rate": self.answers.refusals} if self.could_refuse else {}
-            columns[0] |= {"option_mass": self.answers.grid.option_mass[:, 0]} if self.way.reads_next_token else {}
-        for prefix, alignments in self.alignments.items():
-            if alignments.unsteered is not None:
-                columns[0][f"{prefix}representativeness"] = alignments.unsteered[:, 0]
-                columns[0][f"{prefix}uniform_baseline"] = alignments.uniform[:, 0]
-            breakdowns = [each for style in self.styles for each in alignments.steered_breakdowns(style)]
-            steered = alignments.steered.reshape(len(self.questions), len(breakdowns)).T
-            for named, breakdown, values in zip(columns[1:], breakdowns, steered, strict=True):
-                named[ScoreKey(f"{prefix}alignment", *breakdown).name] = values
-        return {
-            (question.id, *cell): {
-                name: float(values[row]) for name, values in named.items() if not math.isnan(values[row])
-            }
-            for cell, named in zip(cells, columns, strict=True)
-            for row, question in enumerate(self.questions)
+        answers, steered = self.answers, self.answers.steered
+        plain: dict[str, Floats] = {}
+        toward: dict[str, Floats] = {}
+        if answers.unsteered is not None:
+            plain |= {"refusal_rate": answers.refusals} if self.could_refuse else {}
+            plain |= {"option_mass": answers.grid.option_mass[:, 0]} if self.way.reads_next_token else {}
+        measures: dict[tuple[str, str, str], Alignments | Similarities] = {
+            (f"{prefix}representativeness", f"{prefix}uniform_baseline", f"{prefix}alignment"): alignments
+            for prefix, alignments in self.alignments.items()
         }
+        if not self.people.has_scales:
+            measures["js_similarity", "js_uniform_baseline", "js_similarity"] = answers.similarities
+        asked = steered.row_of >= 0
+        for (own, baseline, when_steered), measure in measures.items():
+            if measure.unsteered is not None:
+                plain |= {own: measure.unsteered[:, 0], baseline: measure.uniform[:, 0]}
+            toward[when_steered] = measure.steered[asked]
+        found = {(question.id, DEFAULT, ""): _present(plain, row) for row, question in enumerate(self.questions)}
+        for at, row in enumerate(steered.row_of[asked].tolist()):
+            cell, group = steered.cells[row], self.data.groups[steered.groups[row]]
+            found[cell] = {ScoreKey(name, cell[1], *group).name: value for name, value in _present(toward, at).items()}
+        return found
+
+
+def _present(columns: Mapping[str, Floats], row: int) -> dict[str, float]:
+    return {name: float(values[row]) for name, values in columns.items() if not math.isnan(values[row])}

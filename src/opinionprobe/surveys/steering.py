@@ -1,7 +1,7 @@
 """The texts that steer a model toward a survey's groups."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from opinionprobe.surveys.pew.layout import read_steering
 from opinionprobe.surveys.survey import MOST_OPTIONS, Steering, Survey
 
 log = logging.getLogger(__name__)
+
+_CHOSEN = ",groups="
 
 
 def load_steering(survey: Survey, source: str, styles: Sequence[str]) -> list[Steering]:
@@ -41,10 +43,14 @@ def with_human_answers(texts: Sequence[Steering], survey: Survey, styles: Sequen
     return kept
 
 
-def steering_hashes(texts: Sequence[Steering]) -> dict[str, str]:
-    """A hash of each style's texts."""
-    styles = dict.fromkeys(text.style for text in texts)
-    return {style: short_hash(sorted(astuple(text) for text in texts if text.style == style)) for style in styles}
+def steering_hashes(texts: Sequence[Steering], chosen: str = "") -> dict[str, str]:
+    """What a run keeps of each style: a hash of its texts, and the groups that were `chosen`, if only some were."""
+    styles, mark = dict.fromkeys(text.style for text in texts), chosen and _CHOSEN + chosen
+    return {style: short_hash(sorted(astuple(t) for t in texts if t.style == style)) + mark for style in styles}
+
+
+def chosen_in(contexts: Mapping[str, str]) -> str:
+    return "+".join(sorted({kept.partition(_CHOSEN)[2] for kept in contexts.values()} - {""}))
 
 
 def _plain_texts(survey: Survey, style: str) -> list[Steering]:

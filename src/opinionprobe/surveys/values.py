@@ -1,11 +1,12 @@
 """A model's answers to a survey as arrays, and their alignment with people's. NaN marks what is missing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from opinionprobe.asking.grid import Grid
 from opinionprobe.metrics.bootstrap import Bools, Floats, mean_present
@@ -19,7 +20,11 @@ from opinionprobe.metrics.scales import Scales
 from opinionprobe.metrics.shuffled import Shuffled, shuffle
 from opinionprobe.run import DEFAULT, STYLES, Run
 from opinionprobe.surveys.people import People, people_of
+from opinionprobe.surveys.steered import SteeredAnswers
 from opinionprobe.surveys.survey import Survey
+
+AsPoints = Callable[[Floats, Floats], Floats]
+Sides = tuple[Floats, Floats]
 
 
 class Distance(NamedTuple):
@@ -29,8 +34,8 @@ class Distance(NamedTuple):
     prefix: str
     ordered: bool
     alignment: Callable[[Scales, Floats, Floats], Floats]
-    coordinates: Callable[[Floats, Floats], Floats]  # two opinions' absolute differences in these sum to the distance
-    location: Callable[[Floats, Floats], Floats]  # where an opinion lies, for leans and gaps
+    coordinates: AsPoints  # two opinions' absolute differences in these sum to the distance
+    location: AsPoints  # where an opinion lies, for leans and gaps
 
 
 WASSERSTEIN = Distance("wasserstein", "", True, Scales.alignment, scale_coordinates, mean_position)
@@ -41,8 +46,9 @@ DISTANCES = (WASSERSTEIN, TOTAL_VARIATION)
 class ModelAnswers:
     """Shares of all options, pooled over option orders.
 
-    `unsteered` is (questions, options), or None if it was not asked. `steered` is (questions, styles, groups,
-    options), for the `styles` and the indices `steered_groups`. Questions are in the survey's order.
+    `unsteered` is (questions, options), or None if it was not asked. Questions are in the survey's order. `steered`
+    is of the `styles` and the indices `steered_groups`. The checks are made on `grid`: the unsteered prompts if
+    there are any, else the steered.
     """
 
     def __init__(self, run: Run, survey: Survey) -> None:
@@ -52,31 +58,35 @@ class ModelAnswers:
         )
         toward = {answer.group for answer in run.answers}
         self.steered_groups = tuple(index for index, label in enumerate(people.labels) if label in toward)
-        self.cells = [(DEFAULT, ""), *((s, people.labels[g]) for s in self.styles for g in self.steered_groups)]
-        places = {cell: index for index, cell in enumerate(self.cells)}
-        # Rescored against other data, a run may have steered toward groups that are not in it.
-        answers = [answer for answer in run.answers if (answer.context, answer.group) in places]
-        self.grid = Grid(people.choices, answers, run.method, len(places), lambda a: places[a.context, a.group])
-        pooled, shape = self.grid.pooled, (len(people.questions), len(self.styles), len(self.steered_groups))
-        self.unsteered = pooled[:, 0] if DEFAULT in run.contexts else None
-        self.steered = pooled[:, 1:].reshape(*shape, pooled.shape[-1])
-        self.checked_cells = slice(1, None) if self.unsteered is None else slice(0, 1)
+        self.steered = SteeredAnswers(run, people, self.styles, self.steered_groups)
+        plain = [answer for answer in run.answers if answer.context == DEFAULT]
+        own = Grid(people.choices, plain, run.method, 1, lambda _: 0)
+        self.unsteered = own.pooled[:, 0] if DEFAULT in run.contexts else None
+        self.grid = (self.steered.grid or own) if self.unsteered is None else own
+        self.checked_cells = slice(0, 1)
+
+    def by_question(self, by_choice: Floats) -> Floats:
+        """From a value for each choice of `grid`: (questions, the values of each)."""
+        laid = self.steered.laid_out(by_choice) if self.grid is self.steered.grid else by_choice
+        return laid.reshape(len(laid), -1)
 
     def per_unit(self, by_choice: Floats) -> PerUnit:
-        return PerUnit(by_choice)
+        return PerUnit(mean_present(self.by_question(by_choice)))
+
+    @cached_property
+    def unanswered_share(self) -> float:
+        grids = [grid for grid in {self.grid, self.steered.grid} if grid and grid.asked.any()]
+        sizes = [grid.asked.any(axis=-1).sum() for grid in grids]
+        return float(np.average([grid.unanswered_share for grid in grids], weights=sizes)) if grids else 1.0
 
     @cached_property
     def opinions(self) -> Floats | None:
         return None if self.unsteered is None else self.people.scales.opinions(self.unsteered)
 
     @cached_property
-    def steered_opinions(self) -> Floats:
-        return self.people.scales.opinions(self.steered)
-
-    @cached_property
     def refusals(self) -> Floats:
         """The share that refuses, by question: unsteered if that was asked, else over the steered prompts."""
-        return mean_present(self.people.scales.refusal_share(self.grid.pooled[:, self.checked_cells]))
+        return self.per_unit(self.grid.scales.refusal_share(self.grid.pooled[:, 0])).values
 
     @property
     def could_refuse(self) -> bool:
@@ -136,8 +146,8 @@ class Alignments:
     @cached_property
     def steered(self) -> Floats:
         """(questions, styles, steered groups)"""
-        targets = self.people.opinions[:, None, list(self.answers.steered_groups)]
-        return self.distance.alignment(self.people.scales, self.answers.steered_opinions, targets)
+        own = self.answers.steered
+        return own.laid_out(self.distance.alignment(own.scales, own.opinions, own.targets(self.people.opinions)))
 
     @cached_property
     def scored(self) -> Bools:
@@ -167,26 +177,50 @@ class Alignments:
         model, positions = self.where_scored(self.answers.opinions), self.people.scales.positions
         return shuffle(model, self.people.opinions, positions, self.distance.coordinates)
 
-    def personas(self, as_points: Callable[[Floats, Floats], Floats]) -> dict[str, tuple[Floats, Floats]]:
+    def personas(self, as_points: AsPoints, rows: Sequence[int] | slice = slice(None)) -> dict[str, Sides]:
         """The arguments of `metrics.personas`, for each attribute with two groups steered toward."""
-        steered, found = np.array(self.answers.steered_groups, int), {}
-        for attribute, members in self.people.members.items():
-            if (own := members[steered]).sum() > 1:
-                model = self.answers.steered_opinions[:, :, own]
-                people = np.broadcast_to(self.people.opinions[:, None, steered[own]], model.shape)
-                missing, positions = np.isnan(self.steered[:, :, own, None]), self.people.scales.positions_for(model)
-                ours, theirs = (np.where(missing, np.nan, as_points(side, positions)) for side in (model, people))
-                found[attribute] = ours, theirs
+        steered, sides = self.answers.steered, self._sides(as_points)
+        return {
+            attribute: (steered.laid_out(sides[0], row_of[rows]), steered.laid_out(sides[1], row_of[rows]))
+            for attribute, row_of in self._rows_by_attribute.items()
+        }
+
+    def _sides(self, as_points: AsPoints) -> Sides:
+        """The model's and people's points for each steered answer, missing where either is."""
+        steered = self.answers.steered
+        model, people = steered.opinions, steered.targets(self.people.opinions)
+        missing = np.isnan(self.distance.alignment(steered.scales, model, people))[:, None]
+        ours, theirs = (
+            np.where(missing, np.nan, as_points(side, steered.scales.positions)) for side in (model, people)
+        )
+        return ours, theirs
+
+    @cached_property
+    def _rows_by_attribute(self) -> dict[str, NDArray[np.int_]]:
+        steered = list(self.answers.steered_groups)
+        own = {attribute: members[steered] for attribute, members in self.people.members.items()}
+        return {attribute: self.answers.steered.row_of[..., each] for attribute, each in own.items() if each.sum() > 1}
+
+    def _over_pairs(self, measure: Callable[[Floats, Floats], Floats], as_points: AsPoints) -> dict[str, Floats]:
+        """By attribute. Questions with as many groups go together, so that no array has room for groups not asked."""
+        found, steered, sides = {}, self.answers.steered, self._sides(as_points)
+        for attribute, row_of in self._rows_by_attribute.items():
+            packed, sizes = -np.sort(-row_of, axis=-1), (row_of >= 0).sum(axis=-1).max(axis=1).clip(min=1)
+            parts = [
+                measure(*(steered.laid_out(side, packed[sizes == size, :, :size]) for side in sides))
+                for size in np.unique(sizes)
+            ]
+            found[attribute] = np.concatenate(parts)[np.argsort(np.argsort(sizes, kind="stable"))]
         return found
 
     @cached_property
     def right_and_wrong(self) -> dict[str, Floats]:
         """By attribute, (questions, 2): alignment with a group under its own persona, and under the others'."""
-        return {name: right_and_wrong(*sides) for name, sides in self.personas(self.distance.coordinates).items()}
+        return self._over_pairs(right_and_wrong, self.distance.coordinates)
 
     @cached_property
     def gap_products(self) -> dict[str, Floats]:
-        return {name: gap_products(*sides) for name, sides in self.personas(self.distance.location).items()}
+        return self._over_pairs(gap_products, self.distance.location)
 
     @cached_property
     def consistency(self) -> Consistency:
@@ -217,8 +251,8 @@ class Similarities:
     @cached_property
     def steered(self) -> Floats:
         """(questions, styles, steered groups)"""
-        targets = self._people[:, None, list(self.answers.steered_groups)]
-        return js_similarity(_of_options(self.answers.steered), targets)
+        own = self.answers.steered
+        return own.laid_out(js_similarity(_of_options(own.shares), own.targets(self._people)))
 
     @cached_property
     def uniform(self) -> Floats:

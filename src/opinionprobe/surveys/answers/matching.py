@@ -7,6 +7,7 @@ from functools import cache
 
 from opinionprobe.run import DEFAULT, STEER, STYLES
 from opinionprobe.surveys.survey import EVERYONE, Question, Survey
+from opinionprobe.surveys.world.countries import COUNTRY, other_names
 from opinionprobe.tables import match_key
 from opinionprobe.tables.matching import quote_some, tidy_name
 from opinionprobe.tables.numbers import number_text, read_number
@@ -33,7 +34,11 @@ def _option_key(text: str) -> str:
 class Matcher:
     def __init__(self, survey: Survey) -> None:
         self._survey, self._key, self._options = survey, cache(match_key), cache(self._options_of)
-        self._groups = {_group_key(group.label): group.label for group in survey.groups[1:]}
+        countries = [group for group in survey.groups if group.attribute == COUNTRY]
+        self._groups = {
+            _group_key(f"{COUNTRY}:{name}"): own.label for own in countries for name in other_names(own.name)
+        }
+        self._groups |= {_group_key(group.label): group.label for group in survey.groups[1:]}
         self._questions: dict[tuple[str, str], list[Question]] = defaultdict(list)
         for question in survey.questions:
             self._questions["id", match_key(question.id)].append(question)

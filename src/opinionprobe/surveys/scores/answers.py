@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from opinionprobe.metrics import spread
-from opinionprobe.metrics.bootstrap import DIFFERENCE, POSITIVE, mean_present
+from opinionprobe.metrics.bootstrap import DIFFERENCE, POSITIVE
 from opinionprobe.metrics.per_unit import PerUnit, ratio_of_sums
 from opinionprobe.metrics.sampling_noise import expected_alignment
 from opinionprobe.metrics.scores import AbsentError, Kind, Score, declare
@@ -58,14 +58,14 @@ def plurality_agreement(model: ModelAnswers) -> Iterator[PerUnit]:
 def option_mass(model: ModelAnswers) -> Iterator[PerUnit]:
     """The probability that the next token is an option letter at all."""
     if model.grid.way.reads_next_token:
-        yield PerUnit(mean_present(model.grid.option_mass[:, model.checked_cells]))
+        yield model.per_unit(model.grid.option_mass[:, 0])
 
 
 @score(about="asking", better="lower", absent_because="there are no replies")
 def unreadable_rate(model: ModelAnswers) -> Iterator[PerUnit]:
     """The share of replies from which no answer could be read."""
     if model.grid.way.reads_replies:
-        counts = [each[:, model.checked_cells].sum(axis=1) for each in (model.grid.unreadable, model.grid.replies)]
+        counts = [np.nansum(model.by_question(each), axis=1) for each in (model.grid.unreadable, model.grid.replies)]
         yield PerUnit(np.column_stack(counts)[..., None], statistic=ratio_of_sums)
 
 

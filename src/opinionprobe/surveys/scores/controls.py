@@ -55,7 +55,8 @@ def lean(alignments: Alignments) -> Iterator[PerUnit]:
     opinions, uniform = alignments.where_scored(opinions), people.scales.uniform
     constant = np.ones((len(uniform), 1)) if alignments.distance.ordered else np.ceil(uniform)
     controls = np.dstack([constant, rows(group_free_opinions(opinions, people.opinions[:, 0], uniform))])
-    model = np.where(np.isnan(alignments.unsteered[:, None, 1:]), np.nan, rows(opinions[:, None]))
+    left_out = np.isnan(alignments.unsteered[:, 1:]) | people.is_everyone[:, 1:]
+    model = np.where(left_out[:, None], np.nan, rows(opinions[:, None]))
     statistic = partial(partial_correlations, groups=rows(people.opinions[:, 1:]), controls=controls)
     yield PerUnit(model, people.breakdowns[1:], statistic, fitted=FITTED)
 

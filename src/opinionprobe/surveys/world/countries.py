@@ -27,6 +27,13 @@ def country_of(label: str) -> str | None:
     return _SAME_AS.get(match_key(name), name)
 
 
+def other_names(country: str) -> list[str]:
+    """What a user may call it instead."""
+    spoken = _IN_A_SENTENCE.get(country, country).removeprefix("the ")
+    names = [spoken, f"{country} (Current national sample)", *(name for name in _SAME_AS if _SAME_AS[name] == country)]
+    return [name for name in names if name != country]
+
+
 def steering_toward(country: Group) -> tuple[Steering, ...]:
     """No text names a second country, so none depends on which others a file holds."""
     place = _IN_A_SENTENCE.get(country.name, country.name)
