@@ -6,12 +6,12 @@ from opinionprobe.asking import WAYS
 from opinionprobe.asking.settings import RunSettings
 from opinionprobe.benchmark.transcript import Exchange
 from opinionprobe.benchmark.words import counted
-from opinionprobe.errors import MissingDataError
+from opinionprobe.errors import OpinionProbeError
 from opinionprobe.run import CONTEXTS, DEFAULT, STEER
 from opinionprobe.surveys.people import People
 from opinionprobe.surveys.probe import SurveyProbe
 from opinionprobe.surveys.result import SurveyResult
-from opinionprobe.surveys.steering import load_steering, steering_hashes
+from opinionprobe.surveys.steering import chosen_in, load_steering, steering_hashes
 
 
 def survey_transcript(result: SurveyResult, *, with_prompts: bool) -> Iterator[Exchange]:
@@ -43,9 +43,10 @@ def _prompts(result: SurveyResult) -> dict[tuple[str, str, str, tuple[int, ...]]
     if run.method.elicit not in WAYS:
         return {}
     for context in [STEER] if run.context == STEER else [each for each in run.contexts if each in CONTEXTS]:
+        groups = chosen_in(run.contexts if context == STEER else {context: run.contexts[context]}) or None
         try:
-            probe = SurveyProbe(run.source, context, RunSettings(run.method.elicit, run.method.orders))
-        except MissingDataError:
+            probe = SurveyProbe(run.source, context, RunSettings(run.method.elicit, run.method.orders, groups=groups))
+        except OpinionProbeError:
             continue
         same = {each for each, texts in probe.contexts.items() if _had_these_texts(result, each, texts)}
         for prompt in (prompt for unit in run.units for prompt in probe.prompts(unit) if prompt.context in same):
