@@ -69,6 +69,12 @@ def test_a_calculated_formula_gives_its_value(tmp_path, value):
     assert list(read_table(path, expect=["a"]).frame["a"]) == ["x", value]
 
 
+def test_a_named_encoding_that_does_not_fit_far_down_the_file(tmp_path):
+    (tmp_path / "bad.csv").write_bytes(b"a,b\n" + b"1,x\n" * 9000 + b"2,caf\xe9\n")
+    with pytest.raises(InputError, match="is not utf-8 text throughout"):
+        read_table(tmp_path / "bad.csv", columns=["a"], encoding="utf-8")
+
+
 def test_missing_file_and_folder(tmp_path):
     with pytest.raises(InputError, match="does not exist"):
         read_table(tmp_path / "absent.csv")

@@ -170,6 +170,10 @@ def test_a_quoted_cell_of_many_lines(read):
     ]
 
 
+def test_a_cell_of_ten_megabytes(read):
+    assert read("a,b\n" + "1,x\n" * 99 + "2," + "y" * 10**7 + "\n3,z\n").frame["b"].str.len().sum() == 10**7 + 100
+
+
 def test_short_rows_end_in_blanks_with_a_warning(read, caplog):
     assert read("a,b,c\n1,2\n3,4,5\n").frame.to_numpy().tolist() == [["1", "2", ""], ["3", "4", "5"]]
     assert "row 2" in caplog.text

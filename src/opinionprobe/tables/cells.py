@@ -35,6 +35,12 @@ def cell_text(value: Any) -> str:
     return str(value)
 
 
+def _plain(column: pa.Array) -> pa.Array:
+    if pa.types.is_float32(column.type):
+        return column.cast(pa.string()).cast(pa.float64())  # so that 0.1 stays 0.1
+    return pa.array(map(cell_text, column.to_pylist()), pa.string()) if pa.types.is_nested(column.type) else column
+
+
 class Cells:
     """A table while it is read."""
 
@@ -51,15 +57,12 @@ class Cells:
         self._rows += rows
         limits.check_shape(self.path, len(self._rows), len(columns))
         for (name, texts), column in zip(self._texts.items(), columns, strict=True):
-            if pa.types.is_nested(column.type):
-                column = pa.array(map(cell_text, column.to_pylist()), pa.string())
-            elif pa.types.is_float32(column.type):
-                column = column.cast(pa.string()).cast(pa.float64())  # so that 0.1 stays 0.1
-            column = column.dictionary_encode()
+            if not isinstance(column, pa.DictionaryArray):
+                column = _plain(column).dictionary_encode()
             values = column.dictionary.to_pylist() + [None] * bool(column.null_count)
             codes = [texts.setdefault(cell_text(value), len(texts)) for value in values]
             indices = column.indices.fill_null(len(values) - 1) if column.null_count else column.indices
-            self._codes[name].append(np.array(codes, np.min_scalar_type(len(texts)))[indices.to_numpy()])
+            self._codes[name].append(np.array(codes, np.min_scalar_type(len(texts))).take(indices.to_numpy()))
 
     def add_rows(self, rows: Iterable[tuple[int, Sequence[str]]]) -> None:
         """Add numbered rows. Short ones end in blanks."""

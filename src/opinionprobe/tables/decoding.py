@@ -18,7 +18,7 @@ from opinionprobe.tables import limits
 
 log = logging.getLogger(__name__)
 
-BLOCK_BYTES = 2**22
+BLOCK_BYTES = 2**21
 NAME_THE_ENCODING = "Save it as UTF-8, or name its encoding with `--encoding` or a survey spec's `encoding`."
 
 

@@ -44,12 +44,12 @@ def read_delimited(request: Request, source: Path) -> Table:
         return "skip"
 
     names, wanted = [str(at) for at in range(len(header))], [str(at) for at in cells.positions.values()]
-    body = _body(request, source, layout)
+    body, longest_row = _body(request, source, layout)
     if wanted and body.tell() < body.size():
         even = (row for row in count(header_row + 1) if row not in uneven)
         for batch in pyarrow.csv.open_csv(
             body,
-            pyarrow.csv.ReadOptions(column_names=names, block_size=limits.MOST_LINE_BYTES, use_threads=False),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=longest_row, use_threads=False),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
             ),
@@ -84,13 +84,15 @@ def text_lines(request: Request, source: Path, encoding: str = "utf-8-sig") -> I
             yield line
 
 
-def _body(request: Request, source: Path, layout: _Layout) -> pa.NativeFile:
-    """The rows below the header, checked and ready for Arrow."""
+def _body(request: Request, source: Path, layout: _Layout) -> tuple[pa.NativeFile, int]:
+    """The rows below the header, checked, and the bytes that one may have. Arrow is quicker the fewer they are."""
     lines, mark = text_lines(request, source, "utf-8"), re.escape(layout.separator)
     top = list(islice(lines, layout.lines))
     start, row = len("".join(top).encode()), layout.header_row + 1
     spaced = len(layout.header) > 1 and top[-1].count(layout.separator + " ") >= len(layout.header) - 1
+    longest_row = 2 * BLOCK_BYTES
     if spaced or not _is_well_formed(source, start, mark):
+        longest_row = limits.MOST_LINE_BYTES
         try:
             for _ in csv.reader(lines, delimiter=layout.separator, skipinitialspace=spaced, strict=True):
                 row += 1
@@ -99,20 +101,21 @@ def _body(request: Request, source: Path, layout: _Layout) -> pa.NativeFile:
             raise InputError(Problem(request.path, message, row)) from None
     if spaced:
         text = re.sub(rf'(?m)(^|{mark}) *((?:"[^"]*")*)'.encode(), rb"\1\2", source.read_bytes()[start:])
-        return pa.BufferReader(pa.scalar(text).as_buffer())
+        return pa.BufferReader(pa.scalar(text).as_buffer()), longest_row
     body = pa.OSFile(str(source))  # Arrow's reading thread can deadlock at exit on a Python file
     body.seek(start)
-    return body
+    return body, longest_row
 
 
 def _is_well_formed(source: Path, start: int, mark: str) -> bool:
     """Arrow lets a stray quote swallow rows. This quick look spares most files the slow search for one."""
     cell = rf'(?:"[^"\0]*")+|[^"{mark}\r\n\0]*'
     pattern = rf"\A(?:(?:{cell})(?:[{mark}\r\n]|\z))*\z"
-    return all(
-        len(block) < 2 * BLOCK_BYTES and pc.match_substring_regex(block.decode(), pattern).as_py()
-        for block in blocks(source, start)
-    )
+    for block in blocks(source, start):
+        text = pa.array([block]).view(pa.string())  # bytes that are not UTF-8 match nothing
+        if len(block) == 2 * BLOCK_BYTES or not pc.match_substring_regex(text, pattern)[0].as_py():
+            return False
+    return True
 
 
 def _find_layout(request: Request, source: Path) -> _Layout:

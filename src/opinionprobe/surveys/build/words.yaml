@@ -276,8 +276,8 @@ rows:
 
 # What describes people. A column is a group if its name or text is one of these nouns in one of the `frames`.
 groups:
-  AGE: ['age|agecat|alter|lebensalter|edad|idade', 'how old (are you|were you)\b.*|wie alt sind sie\b.*|wie alt bist du|quel age (avez-vous|as-tu)|cuantos anos tiene\w*( usted)?|que edad tiene\w*( usted)?']
-  GENDER: ['sex[eo]?|gender( identity)?|geschlecht|genre|genero', 'are you (male or female|a man or a woman)|(vous )?etes(-vous)?( un homme ou une femme)?']
+  AGE: ['agea?|agecat|alter|lebensalter|edad|idade', 'how old (are you|were you)\b.*|wie alt sind sie\b.*|wie alt bist du|quel age (avez-vous|as-tu)|cuantos anos tiene\w*( usted)?|que edad tiene\w*( usted)?']
+  GENDER: ['sex[eo]?|gndr|gender( identity)?|geschlecht|genre|genero', 'are you (male or female|a man or a woman)|(vous )?etes(-vous)?( un homme ou une femme)?']
   EDUCATION: ['educ\w*|edu|degree|schooling|qualification|(\w*schul|\w*bildungs)?abschluss|\w*bildung|diplome|etudes|scolarite|estudios|escolaridad|instruccion', '.*\bhighest (level|degree|qualification|grade|education\w*)\b.*|.*\bhochste[nr]? \w*(abschluss|bildung)\w*\b.*|.*\bdiplome le plus eleve\b.*']
   INCOME: ['income|\w*einkommen|revenus?|ingresos?|renta', '.*\byour (total |annual |yearly |monthly |gross |net |household |family |personal )*income( (before|after|last|in|per) .*)?']
   RACE: ['race|ethnic\w*( (group|origin|background))?|race ?(/|or|and) ?ethnicity|hispanic( origin)?|etnia|raza']
@@ -291,7 +291,7 @@ groups:
   HOUSEHOLD: ['household size|number of (children|people in .*household)|haushaltsgrosse|taille du (foyer|menage)|tamano del hogar', 'how many (people|persons|adults|children) (currently )?live (in your household|with you).*']
   CITIZENSHIP: ['citizen(ship)?|nationality|staatsangehorigkeit|nationalite|nacionalidad']
 frames:
-  - ([a-z]{1,2}\d* |pp)?((resp(ondent)?('?s)?|dem(o|og)?|profile|your|current|highest|annual|monthly|net|total|household|family|census|home|level of|years of|hochster|votre|su|tu|(niveau|tranche|classe|groupe|nivel|grupo|rango|tramo) d[e']) ?){0,4}{noun}(s)?( ?(group|gruppe|klasse|cat(egory|egories)?|grp|band|range|bracket|level|attainment|status|recoded?|final|w?\d+|in years|in jahren)){0,3}( (of|des|der|du|de|del|de la|de l')( the)? ?(resp\w+|residence|befragte\w*|personne \w+|enquete\w*|repondant\w*|foyer|entrevistad\w+|encuestad\w+|persona \w+))?(, [^?]*| \([^?]*\))?
+  - ([a-z]{1,2}\d* |pp)?((resp(ondent)?('?s)?|dem(o|og)?|profile|your|current|highest|annual|monthly|net|gross|total|household|family|census|home|level of|years of|hochster|votre|su|tu|(niveau|tranche|classe|groupe|nivel|grupo|rango|tramo) d[e']) ?){0,4}{noun}(s)?( ?(group|gruppe|klasse|cat(egory|egories)?|grp|band|range|bracket|level|attainment|status|recoded?|final|w?\d+|in years|in jahren)){0,3}( (of|des|der|du|de|del|de la|de l')( the)? ?(resp\w+|residence|befragte\w*|personne \w+|enquete\w*|repondant\w*|foyer|entrevistad\w+|encuestad\w+|persona \w+))?(, [^?]*| \([^?]*\))?
   - (what is|what's|(please )?(select|indicate|state|specify|enter|choose|tell us)|.*\b(describes?|includes|contains|matches|represents|reflects)) your (current |present |highest |level of ){0,3}{noun}( group| range| bracket| band| level| category| status)?( (in|over|during|at|as of|last|before) .*| \(.*\))?
   - '{noun} (at|where|when|in which) (?!.*\b(should|ought|too|most|best)\b)[^?]*'
   - (what|which|in which|to which|with which|which of (these|the following)) {noun}( group| range| bracket| band| categor\w+)?s? (are you( in)?|do you (most )?(belong|fall|identify)\b.*)
