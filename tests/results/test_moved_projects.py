@@ -8,6 +8,7 @@ import pytest
 
 from opinionprobe import OpinionProbeError, evaluate, load_results
 from opinionprobe.cli import main
+from support.countries import write_rows
 from support.surveys import COUNTS, QUESTIONS, write_survey
 
 TOP = {" A": math.log(0.75), " B": math.log(0.25)}
@@ -33,6 +34,13 @@ def scored(capsys, *arguments):
 def test_a_moved_project_needs_no_flag(project, capsys):
     moved = project.rename(project.with_name("new"))
     assert scored(capsys, moved / "runs") == pytest.approx(BY_HAND)
+
+
+def test_a_survey_that_is_one_file_moves_too(tmp_path):
+    before = evaluate(lambda _: TOP, survey=write_rows(tmp_path / "old/data/drinks.csv"))
+    before.save(tmp_path / "old/runs")
+    (after,) = load_results((tmp_path / "old").rename(tmp_path / "new") / "runs")
+    assert after.scores == before.scores
 
 
 def test_a_copy_is_scored_on_its_own_folders_when_the_originals_have_changed(project, capsys):

@@ -1,6 +1,7 @@
 """Finding the survey that a saved run is scored against."""
 
 import logging
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -71,10 +72,10 @@ class SurveyFinder:
         return fitting[0] if fitting else None
 
     def _own_source(self, run: Run) -> str:
-        for folder in _likely_folders(run):
-            with suppress(OpinionProbeError):  # the folder that the run names is reported below
-                if self.load(folder).hash == run.data:
-                    return folder
+        for place in _likely_places(run):
+            with suppress(OpinionProbeError):  # the place that the run names is reported below
+                if self.load(place).hash == run.data:
+                    return place
         try:
             found = self.load(run.source).hash
         except MissingDataError as error:
@@ -94,17 +95,17 @@ def _place(run: Run) -> Path | str:
     return run.paths[0] if run.paths else run.model
 
 
-def _likely_folders(run: Run) -> Iterator[str]:
-    """The folder that the run names, then where it would be had any folder above the run moved with both in it."""
+def _likely_places(run: Run) -> Iterator[str]:
+    """The folder or file that the run names, then where it would be had any folder above the run moved with both in it."""
     if run.source in SURVEY_NAMES:
         return
     yield run.source
     names = PureWindowsPath(run.source).parts[1:]  # which splits the paths of any system
     for above in run.paths[0].resolve().parents if run.paths else ():
         for start in range(len(names) + 1):
-            folder = above.joinpath(*names[start:])
-            if is_survey_folder(folder):
-                yield str(folder.resolve())
+            place = above.joinpath(*names[start:])
+            if is_survey_folder(place) or os.path.isfile(place):  # noqa: PTH113 - never raises
+                yield str(place.resolve())
 
 
 def _asks_the_same(run: Run, survey: Survey) -> bool:
