@@ -96,7 +96,7 @@ def _place(run: Run) -> Path | str:
 
 
 def _likely_places(run: Run) -> Iterator[str]:
-    """The folder or file that the run names, then where it would be had any folder above the run moved with both in it."""
+    """The place that the run names, then where that would be if a folder above the run had moved with both in it."""
     if run.source in SURVEY_NAMES:
         return
     yield run.source
