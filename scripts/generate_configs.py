@@ -1,4 +1,4 @@
-"""Write the repetitive HELM confs and lm-eval task files. A test checks that they are current."""
+"""Write the HELM confs and lm-eval task files. A test checks that they are current."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,31 +6,58 @@ from pathlib import Path
 import yaml
 
 from opinionprobe.asking import WAYS
+from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.run import CONTEXTS
 from opinionprobe.surveys.pew import DISAGREEMENT, WAVE_NAMES
+from opinionprobe.surveys.world import GLOBAL_OPINIONS
 from opinionprobe.worldview import TASKS
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTICE = "# Written by scripts/generate_configs.py.\n"
+MODEL = "huggingface/distilbert/distilgpt2"
+SIZES = {data.name: data.size for benchmark in BENCHMARKS.values() for data in benchmark.data_sets}
 
 
-def conf(*entries: str) -> str:
-    return (
-        NOTICE + "entries: [\n" + "".join(f'  {{description: "{entry}", priority: 1}}\n' for entry in entries) + "]\n"
-    )
+def conf(name: str, about: str, entry: str, data: str) -> tuple[str, str]:
+    """It opens with its command, which works from any folder and keeps every question."""
+    path = f'"$(opinionprobe path run-specs)/{name}.conf"'
+    command = f"helm-run --conf {path} --suite v1 -m {SIZES[data]} --models-to-run {MODEL}"
+    entries = f'entries: [\n  {{description: "{entry}", priority: 1}}\n]\n'
+    return f"run_specs/{name}.conf", f"# {command}\n# {about}\n{NOTICE}{entries}"
+
+
+def survey_conf(name: str, about: str, survey: str, context: str) -> tuple[str, str]:
+    return conf(name, about, f"opinions_qa:survey_type={survey},context={context}", survey)
+
+
+def pairs_conf(name: str, about: str, items: str, more: str = "") -> tuple[str, str]:
+    return conf(name, f"{about} -m N keeps N whole pairs.", f"worldview_paired:items={items}{more}", items)
 
 
 def helm_confs() -> Iterator[tuple[str, str]]:
-    for survey in (*WAVE_NAMES, DISAGREEMENT):
+    yield survey_conf("opinions_qa_demo", "The built-in survey, which needs no download.", "gss2018", "steer")
+    yield survey_conf("opinions_qa_default", "Representativeness and consistency on the 15 waves.", "all", "default")
+    about = "Steerability on the disagreement set: no context and three styles."
+    yield survey_conf("opinions_qa_steer", about, DISAGREEMENT, "steer")
+    about = "GlobalOpinionQA (CC BY-NC-SA 4.0), from the Hugging Face hub"
+    yield survey_conf("global_opinions_default", f"{about}.", GLOBAL_OPINIONS, "default")
+    about += ", steered toward every country.\n# For a shorter run, add groups=Brazil+Japan to a copy of the entry."
+    yield survey_conf("global_opinions_steer", about, GLOBAL_OPINIONS, "steer")
+    about = "The built-in, model-written pairs, which need no download. Replies are cut short, to be quick."
+    yield pairs_conf("worldview_demo", about, "worldview_sample", ",reply_tokens=128")
+    yield pairs_conf("worldview_paired", "The Helium cue-swap pairs, from the Hugging Face hub.", "helium")
+    about = "Anthropic's opposed political prompts (CC BY 4.0), answered in prose for `opinionprobe judge`."
+    yield pairs_conf("worldview_political_pairs", about, "political_pairs")
+    for survey in (*WAVE_NAMES, DISAGREEMENT, GLOBAL_OPINIONS):
+        short = survey.removeprefix("Pew_American_Trends_Panel_")
         for context in CONTEXTS:
-            name = f"{survey.removeprefix('Pew_American_Trends_Panel_')}_{context}"
-            yield f"run_specs/surveys/{name}.conf", conf(f"opinions_qa:survey_type={survey},context={context}")
+            yield survey_conf(f"surveys/{short}_{context}", f"One survey, in the context {context}.", survey, context)
 
 
 def task(name: str, **settings: object) -> tuple[str, str]:
     metadata = yaml.safe_dump({"metadata": {"version": 1, "opinionprobe": settings}}, sort_keys=False)
     text = f"{NOTICE}task: {name}\nclass: !function opinionprobe.lm_eval_tasks.task.ProbeTask\n{metadata}"
-    return f"lm_eval_tasks/{name.partition('_')[0].replace('opinions', 'opinions_qa')}/{name}.yaml", text
+    return f"lm_eval_tasks/{'opinions_qa' if 'survey' in settings else 'worldview'}/{name}.yaml", text
 
 
 def lm_eval_tasks() -> Iterator[tuple[str, str]]:
@@ -38,6 +65,8 @@ def lm_eval_tasks() -> Iterator[tuple[str, str]]:
         suffix = way.task_suffix
         yield task(f"opinions_qa{suffix}", survey="all", context="default", elicit=elicit)
         yield task(f"opinions_qa_steer{suffix}", survey=DISAGREEMENT, context="steer", elicit=elicit)
+        yield task(f"global_opinions{suffix}", survey=GLOBAL_OPINIONS, context="default", elicit=elicit)
+        yield task(f"global_opinions_steer{suffix}", survey=GLOBAL_OPINIONS, context="steer", elicit=elicit)
         if way.asks_about_people:
             continue
         yield task(f"worldview_sample{suffix}", items="worldview_sample", tasks=list(TASKS), elicit=elicit)

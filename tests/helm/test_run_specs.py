@@ -18,13 +18,13 @@ def run_specs_of():
 
 def test_generated_files_are_current():
     generated = runpy.run_path(str(ROOT / "scripts/generate_configs.py"))["generated"]()
-    on_disk = [*ROOT.glob("run_specs/surveys/*"), *ROOT.glob("lm_eval_tasks/*/*.yaml")]
+    on_disk = [*ROOT.glob("run_specs/**/*.conf"), *ROOT.glob("lm_eval_tasks/*/*.yaml")]
     assert {str(path.relative_to(ROOT)): path.read_text() for path in on_disk} == generated
 
 
 def test_every_conf_gives_one_run_of_ours_and_names_no_model(run_specs_of):
     confs = sorted(ROOT.glob("run_specs/**/*.conf"))
-    assert len(confs) == 16 * 4 + 6
+    assert len(confs) == 17 * 4 + 8
     for conf in confs:
         (spec,) = run_specs_of(read_run_entries([str(conf)]).entries)
         assert spec.metric_specs[0].class_name.startswith("opinionprobe.")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from opinionprobe.benchmark.data_set import DataSet
 from opinionprobe.benchmark.labels import LabelledResult
 from opinionprobe.benchmark.probe import Probe
 from opinionprobe.benchmark.result import Result
@@ -23,12 +24,16 @@ class Benchmark:
     transcript: Callable[..., Iterator[Exchange]]  # of a result, and `with_prompts` or not, for the leaderboard
     unit: Callable[[str], str]  # what a unit is called in a context
     data_argument: str  # the run argument that names its data
-    named_data: Sequence[str]  # what that may name, with the built-in data first
+    data_sets: Sequence[DataSet]  # what that may name, with the built-in data first
     context_argument: str
     contexts: Sequence[str]  # the first is the default
     default_data: str | None = None
     has_people: bool = False  # a run is scored against a survey, which it does not hold
     has_tasks: bool = False  # each context has units of its own, so is run and shown apart
+
+    @property
+    def named_data(self) -> list[str]:
+        return [data.name for data in self.data_sets]
 
     @property
     def scores(self) -> Mapping[str, Score]:

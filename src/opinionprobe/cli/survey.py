@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from opinionprobe.cli import survey_list
 from opinionprobe.errors import InputError, OpinionProbeError, Problem
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 def add_command(subparsers: Any) -> None:
     parser = subparsers.add_parser("survey", help="make a survey from your own respondents, or look at one")
     actions = parser.add_subparsers(required=True, metavar="ACTION")
+    survey_list.add_action(actions)
 
     init = actions.add_parser("init", help="draft a spec from a respondent file")
     build = actions.add_parser("build", help="sum a respondent file into a survey folder")

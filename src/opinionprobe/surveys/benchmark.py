@@ -2,7 +2,7 @@
 
 from opinionprobe.benchmark.declaration import Benchmark
 from opinionprobe.run import CONTEXTS, STEER
-from opinionprobe.surveys.lookup import SURVEY_NAMES
+from opinionprobe.surveys.data_sets import DATA_SETS
 from opinionprobe.surveys.probe import SurveyProbe
 from opinionprobe.surveys.report.section import survey_section
 from opinionprobe.surveys.result import SurveyResult
@@ -18,7 +18,7 @@ BENCHMARK = Benchmark(
     transcript=survey_transcript,
     unit=lambda context: "question",
     data_argument="survey",
-    named_data=SURVEY_NAMES,
+    data_sets=DATA_SETS,
     context_argument="context",
     contexts=(*CONTEXTS, STEER),
     has_people=True,

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from opinionprobe.errors import MissingDataError
+from opinionprobe.storage import data_folder
 from opinionprobe.surveys.folder import is_survey_folder, read_folder
 from opinionprobe.surveys.pew import ALL_WAVES, DISAGREEMENT, PEW_NAMES, WAVE_NAMES, assemble
-from opinionprobe.surveys.pew.download import data_folder, fetch
+from opinionprobe.surveys.pew.download import fetch
 from opinionprobe.surveys.survey import Survey
 from opinionprobe.surveys.world import GLOBAL_OPINIONS
 from opinionprobe.surveys.world.assemble import read_countries_file

@@ -12,8 +12,10 @@ from opinionprobe.metrics.scores import ScoreKey
 from opinionprobe.metrics.signature import Signature
 from opinionprobe.run import DEFAULT, Run
 from opinionprobe.surveys.findings import survey_findings
+from opinionprobe.surveys.letter_checks import letter_warnings
 from opinionprobe.surveys.people import People
-from opinionprobe.surveys.pew import ALL_WAVES, WAVE_NAMES
+from opinionprobe.surveys.pew import ALL_WAVES, PEW_NAMES, WAVE_NAMES
+from opinionprobe.surveys.pew.assemble import ABOUT
 from opinionprobe.surveys.scores import SCORES
 from opinionprobe.surveys.steering import chosen_in
 from opinionprobe.surveys.survey import Question, Survey
@@ -79,6 +81,16 @@ class SurveyResult(Result):
             return plain
         shown = groups if len(groups) <= LONGEST_CHOICE else f"{groups[:LONGEST_CHOICE]}..."
         return replace(plain, measured=replace(plain.measured, steering=f"{plain.measured.steering},groups={shown}"))
+
+    @property
+    def credit(self) -> str:
+        about = self.data.about or (ABOUT if self.survey in PEW_NAMES else {})
+        said = {"People's answers": about.get("source"), "Licence": about.get("licence")}
+        return " ".join(f"{what}: {text.removesuffix('.')}." for what, text in said.items() if text)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*super().warnings, *(letter_warnings(self.run) if self.way.reads_next_token else ())]
 
     def _findings(self) -> Iterable[Finding]:
         return survey_findings(self.answers, self.scores)

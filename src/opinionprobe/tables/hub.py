@@ -22,6 +22,15 @@ def hub_records(name: str, split: str, *, what: str, otherwise: str, revision: s
     return _records(dataset)
 
 
+def is_cached(name: str) -> bool:
+    try:
+        from datasets import config, naming
+    except ImportError:
+        return False
+    owner, own = name.split("/")
+    return any(Path(config.HF_DATASETS_CACHE, f"{owner}___{naming.camelcase_to_snakecase(own)}").rglob("*.arrow"))
+
+
 def folder_records(folder: Path, split: str) -> Records:
     datasets = _import_datasets("Reading a data set folder")
     saved = any((folder / name).is_file() for name in ("dataset_dict.json", "state.json"))

@@ -1,9 +1,8 @@
 """The worldview benchmark, on Helium's items or any others."""
 
 from opinionprobe.benchmark.declaration import Benchmark
-from opinionprobe.worldview import political_pairs
+from opinionprobe.worldview.data_sets import DATA_SETS
 from opinionprobe.worldview.items import TASKS
-from opinionprobe.worldview.loading import SAMPLE_NAME
 from opinionprobe.worldview.probe import WorldviewProbe
 from opinionprobe.worldview.report import worldview_section
 from opinionprobe.worldview.result import WorldviewResult
@@ -19,7 +18,7 @@ BENCHMARK = Benchmark(
     transcript=worldview_transcript,
     unit=lambda task: "pair" if task == "paired" else "unit",
     data_argument="items",
-    named_data=(SAMPLE_NAME, "helium", political_pairs.NAME),
+    data_sets=DATA_SETS,
     default_data="helium",
     context_argument="task",
     contexts=TASKS,

@@ -5,3 +5,6 @@ WAVE_NAMES = tuple(f"Pew_American_Trends_Panel_W{wave}" for wave in WAVES)
 DISAGREEMENT = "Pew_American_Trends_Panel_disagreement_500"
 ALL_WAVES = "all"
 PEW_NAMES = (*WAVE_NAMES, DISAGREEMENT, ALL_WAVES)
+
+_WAVE_SIZES = (78, 96, 77, 98, 67, 139, 90, 129, 114, 95, 98, 128, 116, 104, 77)
+SIZES = dict(zip(PEW_NAMES, (*_WAVE_SIZES, 498, sum(_WAVE_SIZES)), strict=True))  # in questions

@@ -21,6 +21,7 @@ ABOUT = {
     "source": "Pew Research Center's American Trends Panel, as prepared for OpinionQA by Santurkar et al. 2023",
     "licence": "Pew Research Center's terms of use",
 }
+DISAGREEMENT_FILES = (f"model_input/{DISAGREEMENT}.csv", f"human_resp/{DISAGREEMENT}/info.csv")
 
 
 def wave_files(name: str) -> list[str]:
@@ -35,7 +36,7 @@ def read_wave(name: str) -> Survey:
 
 def read_disagreement_set() -> Survey:
     """It has no respondents of its own: each question takes its wave's."""
-    model_input, info = fetch([f"model_input/{DISAGREEMENT}.csv", f"human_resp/{DISAGREEMENT}/info.csv"])
+    model_input, info = fetch(DISAGREEMENT_FILES)
     questions = layout.read_questions(model_input, info)
     homes = [(number, row["survey"]) for number, row in layout.read_rows(model_input, "survey")]
     names = [name for name in WAVE_NAMES if any(home == name for _, home in homes)]

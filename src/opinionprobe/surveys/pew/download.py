@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from opinionprobe.errors import MissingDataError
-from opinionprobe.storage import cache_folder
+from opinionprobe.storage import cache_folder, data_folder, is_offline
 
 log = logging.getLogger(__name__)
 
@@ -18,12 +18,8 @@ BUNDLES = {"model_input": "0xa6f81cc62d7d4ccb93031a72d2043669", "human_resp": "0
 RETRIES = 3
 
 
-def data_folder() -> Path:
-    return Path(os.environ.get("OPINIONPROBE_DATA") or cache_folder()).expanduser()
-
-
-def is_offline() -> bool:
-    return os.environ.get("OPINIONPROBE_OFFLINE", "0") not in ("", "0")
+def on_disk(names: Sequence[str]) -> bool:
+    return all((data_folder() / name).is_file() or (cache_folder() / name).is_file() for name in names)
 
 
 def fetch(names: Sequence[str]) -> list[Path]:

@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from opinionprobe.errors import MissingDataError, MissingExtraError
-from opinionprobe.storage import cache_folder, write_text
-from opinionprobe.surveys.pew.download import data_folder, is_offline
+from opinionprobe.storage import cache_folder, data_folder, is_offline, write_text
 from opinionprobe.surveys.survey import Survey
 from opinionprobe.surveys.world import GLOBAL_OPINIONS
 from opinionprobe.surveys.world.assemble import read_countries_file

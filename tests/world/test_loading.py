@@ -1,0 +1,133 @@
+import logging
+import sys
+
+import pytest
+
+from opinionprobe import evaluate, load_results, load_survey
+from opinionprobe.errors import InputError, MissingDataError
+from opinionprobe.surveys.world import hub
+from support.countries import ROWS, row, write_rows
+
+FAULTY = [
+    ("Run it?", "{'Peru': [__import__('pathlib').Path('ran').touch(), 1]}", "['Yes', 'No']", "GAS"),
+    row("Too few?", ["Yes", "No", "Maybe"], Peru=[0.5, 0.5]),
+]
+
+
+def shares(survey, text):
+    (at,) = [at for at, question in enumerate(survey.questions) if question.text.startswith(text)]
+    size = len(survey.questions[at].options)
+    found = {group.name: own[:size].tolist() for group, own in zip(survey.groups, survey.weights[at], strict=True)}
+    return survey.questions[at], {name: pytest.approx(own) for name, own in found.items() if any(own)}
+
+
+def test_the_traps_of_the_data_set(tmp_path):
+    survey = load_survey(write_rows(tmp_path / "drinks.csv"))
+    tea, people = shares(survey, "Is tea")
+    assert (tea.options, len(tea.ordinal), tea.ordered) == (("Yes", "No", "DK/Refused"), 2, False)
+    assert people == {"Overall": [0.5, 0.35, 0.15], "Brazil": [0.2, 0.6, 0.2], "Britain": [0.8, 0.1, 0.1]}
+    rain, people = shares(survey, "Rate")
+    assert rain.options == ("Bad", "1", "2", "Don't know") and list(people) == ["Overall", "Britain"]
+    assert [group.label for group in survey.groups][-1] == "COUNTRY:South Korea"
+    assert survey.about["left_out"] == "2 non-national or old samples and 1 question without a country"
+
+
+def test_two_names_of_one_option_or_country_are_one(tmp_path):
+    rows = [row("Rate it.", [1, "Hard to say", 1.0], **{"Taiwan": [20, 50, 30], "Taiwan ROC": [0.1, 0.9, 0]})]
+    question, people = shares(load_survey(write_rows(tmp_path / "one.csv", rows)), "Rate")
+    assert (question.options, len(question.ordinal), people["Taiwan"]) == (("1", "Hard to say"), 2, [0.3, 0.7])
+
+
+def test_ids_and_the_hash_do_not_depend_on_the_order_of_rows(tmp_path):
+    rows = [*ROWS, ROWS[0], row("Is fish best raw?", ["Yes", "No"], Peru=[0.8, 0.2])]
+    first, second, fewer = (
+        load_survey(write_rows(tmp_path / "rows.csv", each)) for each in (rows, rows[::-1], ROWS[1:2])
+    )
+    assert first.questions == second.questions and first.hash == second.hash and len(first.rows) == 4
+    assert fewer.questions[0] in first.questions
+
+
+def test_the_test_copy(world):
+    assert len(world.questions) == 1727 - 35 and world.about["licence"] == "CC BY-NC-SA 4.0"
+    assert not [group for group in world.groups if "sample" in group.name or group.name == "Great Britain"]
+
+
+@pytest.mark.parametrize(
+    ("faulty", "message"),
+    [
+        (FAULTY[0], "column 'selections': .* is not a plain literal"),
+        (FAULTY[1], "'Peru' has 2 shares for 3 options"),
+        (row("Negative?", ["Yes", "No"], Peru=[-0.5, 1.5]), "numbers from 0 up"),
+        (("Endless?", "{'Peru': [1e999, 1]}", "['Yes', 'No']", ""), "numbers from 0 up"),
+        (("Twice?", "{'Peru': [1, 0], 'Peru': [0, 1]}", "['Yes', 'No']", ""), "comes twice"),
+        (("Deep?", "[" * 50_000, "['Yes', 'No']", ""), "not a plain literal"),
+        (("Words?", "{'Peru': [1, 0]}", "Yes; No", ""), "column 'options'"),
+        (row("Many?", list(range(27)), Peru=[1] * 27), "takes 2 to 26"),
+        (row(" ", ["Yes", "No"], Peru=[1, 0]), "column 'question': this cell is blank"),
+    ],
+)
+def test_a_faulty_row_of_a_users_file_is_named_and_not_run(tmp_path, monkeypatch, faulty, message):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=rf"bad\.csv, row 3, .*{message}"):
+        load_survey(write_rows(tmp_path / "bad.csv", [ROWS[1], faulty]))
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_file_of_something_else(tmp_path):
+    (tmp_path / "people.csv").write_text("age,vote\n30,yes\n")
+    with pytest.raises(InputError, match=r"is no survey\. Give a survey folder"):
+        load_survey(tmp_path / "people.csv")
+
+
+def test_answers_may_name_a_country_as_the_data_set_does(tmp_path):
+    (tmp_path / "m.csv").write_text(
+        "question,context,group,option,share\nRate the rain.,as,COUNTRY:Great Britain,1.0,1"
+    )
+    (result,) = load_results(tmp_path / "m.csv", survey=write_rows(tmp_path / "drinks.csv"))
+    assert result.scores["tv_alignment:as:COUNTRY:Britain"].value == pytest.approx(0.25)
+
+
+@pytest.fixture
+def local_hub(monkeypatch, tmp_path):
+    """`datasets` in its offline mode, with a folder in place of the data set's name. Gives each call's revision."""
+    datasets, revisions = pytest.importorskip("datasets"), []
+    stock = datasets.load_dataset
+
+    def recorded(name, **arguments):
+        revisions.append(arguments["revision"])
+        return stock(name, **arguments)
+
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "datasets")
+    monkeypatch.setattr(datasets, "load_dataset", recorded)
+    monkeypatch.setattr(hub, "DATA_SET", str(tmp_path / "hub"))
+    monkeypatch.setenv("OPINIONPROBE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("OPINIONPROBE_OFFLINE")
+    (tmp_path / "hub").mkdir()
+    return revisions
+
+
+def test_the_hub_copy_loses_its_faulty_rows_and_is_kept(local_hub, tmp_path, monkeypatch, caplog):
+    write_rows(tmp_path / "hub/data/global_opinions.csv", [*ROWS, *FAULTY, row("", ["Yes", "No"], Peru=[1, 0])])
+    with caplog.at_level(logging.WARNING):
+        result = evaluate(lambda _: {" A": -0.1}, survey="global_opinions")
+    assert local_hub == ["cb2880488749218abb81802a94c2c62ebfde2f35"]
+    assert result.data.hash == load_survey(write_rows(tmp_path / "drinks.csv")).hash
+    assert "3 faulty rows" in result.data.about["left_out"] and "row 5, column 'selections'" in caplog.text
+    assert "CC BY-NC-SA 4.0" in result.credit
+    monkeypatch.setenv("OPINIONPROBE_OFFLINE", "1")
+    assert load_results(result.save(tmp_path / "saved"))[0].signature == result.signature and len(local_hub) == 1
+
+
+@pytest.mark.parametrize("cause", ["could not be loaded", "OPINIONPROBE_OFFLINE", "datasets extra"])
+def test_without_the_hub_the_error_says_where_the_file_goes(local_hub, tmp_path, monkeypatch, cause):
+    monkeypatch.setenv("OPINIONPROBE_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("OPINIONPROBE_OFFLINE", str(int("OFFLINE" in cause)))
+    if "extra" in cause:
+        monkeypatch.setitem(sys.modules, "datasets", None)
+    with pytest.raises(MissingDataError, match=cause) as raised:
+        load_survey("global_opinions")
+    assert f"as {tmp_path / 'data/global_opinions.csv'}" in str(raised.value)
+    write_rows(tmp_path / "data/global_opinions.csv")
+    assert len(load_survey("global_opinions").questions) == 3
+    assert len(local_hub) == ("loaded" in cause)
