@@ -99,3 +99,8 @@ def test_groups_picks_an_attribute_of_any_survey():
     attribute = load_survey("gss2018").steering[0].group.attribute
     result = evaluate(always_a, survey="gss2018", context="steer-qa", groups=attribute.lower(), limit=2)
     assert {answer.group.partition(":")[0] for answer in result.run.answers} == {attribute}
+
+
+def test_worldview_items_have_no_groups():
+    with pytest.raises(OpinionProbeError, match="Worldview items have none"):
+        evaluate(always_a, items="worldview_sample", groups="SEX")

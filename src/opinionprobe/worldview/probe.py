@@ -37,6 +37,8 @@ class WorldviewProbe(Probe):
     def locate(source: str, context: str, settings: RunSettings) -> str:
         for task in context.split("+"):
             require_one_of("task", task, TASKS)
+        if settings.groups is not None:
+            raise OpinionProbeError("groups picks the groups of a survey to steer toward. Worldview items have none.")
         if settings.way.asks_about_people:
             raise OpinionProbeError(
                 "Worldview items name no group whose percentages could be stated. Use elicit=sample."
