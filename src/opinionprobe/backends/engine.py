@@ -12,6 +12,7 @@ import torch
 
 from opinionprobe.backends.packed import PackedForward, reason_not_to_pack
 from opinionprobe.backends.prefix_tree import grow_tree
+from opinionprobe.backends.shortcuts import faster_modules
 from opinionprobe.errors import ModelError
 
 log = logging.getLogger(__name__)
@@ -85,7 +86,7 @@ class Engine:
 
     @cached_property
     def _packed_forward(self) -> PackedForward:
-        return PackedForward(self.model)
+        return PackedForward(self.model, faster_modules(self.model))
 
     def _stop_packing(self, reason: object) -> None:
         log.warning("Using plain batches for this model, as %s.", reason)

@@ -2,11 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
+
+GROUPS = 4
+
+
+class Blocks(NamedTuple):
+    """Indices of (blocks, size) queries and (blocks, keys) keys, and which query may see which key."""
+
+    queries: Integers
+    keys: Integers
+    visible: NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -21,21 +32,27 @@ class PrefixTree:
     ends: Integers
     lasts: Integers
 
-    def blocks(self, size: int) -> tuple[Integers, Integers, NDArray[np.bool_]]:
-        """Split into runs of `size` tokens: (blocks, size) queries, (blocks, keys) keys, and which may see which.
+    def blocks(self, nodes: Integers, size: int, window: int | None = None) -> list[Blocks]:
+        """What these tokens, given in ascending order, attend to. A `window` hides all that is as far back as that.
 
-        In depth-first order a run sees only itself and its first token's ancestors, so attention costs no more
-        per token in a large tree than in a small one.
+        In depth-first order a run of tokens sees only itself and its first token's ancestors, so attention costs no
+        more per token in a large tree than in a small one. Runs with about as many keys are grouped, to pad little.
         """
-        count = len(self.tokens)
-        starts = np.arange(0, count, size)
-        queries = np.minimum(starts[:, None] + np.arange(size), count - 1)
-        index = np.arange(count)
-        needed = (index < starts[:, None] + size) & (self.ends > starts[:, None])
-        # Each row's needed keys come first. Those that fill the row up are no ancestors, so the mask hides them.
-        keys = np.argsort(~needed, axis=1, kind="stable")[:, : needed.sum(axis=1).max()]
-        visible = (keys[:, None] <= queries[..., None]) & (queries[..., None] < self.ends[keys][:, None])
-        return queries, keys, visible
+        starts = np.arange(0, len(nodes), size)
+        queries = nodes[np.minimum(starts[:, None] + np.arange(size), len(nodes) - 1)]
+        needed = (np.arange(len(self.tokens)) <= queries[:, -1:]) & (self.ends > queries[:, :1])
+        if window:
+            needed &= self.positions > self.positions[queries].min(axis=1, keepdims=True) - window
+        counts, groups = needed.sum(axis=1), []
+        for rows in np.array_split(np.argsort(counts, kind="stable"), min(GROUPS, len(counts))):
+            # Each row's needed keys come first. The mask hides those that fill the row up.
+            keys = np.argsort(~needed[rows], axis=1, kind="stable")[:, : counts[rows].max()]
+            seeing, seen = queries[rows, :, None], keys[:, None]
+            visible = (seen <= seeing) & (seeing < self.ends[seen])
+            if window:
+                visible &= self.positions[seeing] - self.positions[seen] < window
+            groups.append(Blocks(queries[rows], keys, visible))
+        return groups
 
 
 def grow_tree(sequences: Iterable[Sequence[int]], most_tokens: int) -> PrefixTree:

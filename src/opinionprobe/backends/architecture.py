@@ -1,0 +1,52 @@
+"""What a loaded model and its configuration say about how it can be run."""
+
+import inspect
+from typing import Any
+
+UNLIMITED = 2**31
+
+
+def unwrapped(model: Any) -> Any:
+    """The model inside a PEFT wrapper, if the adapter lies wholly in its layers as LoRA's does."""
+    adapter = getattr(model, "active_peft_config", None)
+    if adapter is None or adapter.is_prompt_learning or getattr(adapter, "alora_invocation_tokens", None):
+        return model
+    return model.get_base_model()
+
+
+def accepted(model: Any, options: dict[str, Any]) -> dict[str, Any]:
+    """Those of the options that the model's `forward` names."""
+    names = inspect.signature(getattr(model, "get_base_model", lambda: model)().forward).parameters
+    return {name: value for name, value in options.items() if name in names}
+
+
+def layer_windows(model: Any) -> list[int | None]:
+    """How many tokens each layer sees, its own included, or None if it sees all."""
+    config = model.config.get_text_config()
+    window = getattr(config, "sliding_window", None)
+    if kinds := getattr(config, "layer_types", None):
+        return [window if kind == "sliding_attention" else None for kind in kinds]
+    return [window if getattr(config, "use_sliding_window", True) else None] * config.num_hidden_layers
+
+
+def longest_prompt(model: Any) -> int:
+    return getattr(model.config.get_text_config(), "max_position_embeddings", None) or UNLIMITED
+
+
+def longest_unscaled(model: Any) -> int:
+    """Past this length, a model such as Phi-3 rescales the positions of all that shares the batch."""
+    config = model.config.get_text_config()
+    rope = getattr(config, "rope_parameters", None) or getattr(config, "rope_scaling", None) or {}
+    if "longrope" in str(rope):
+        name = "original_max_position_embeddings"
+        return int(rope.get(name) or getattr(config, name, None) or longest_prompt(model))
+    return longest_prompt(model) if "dynamic" in str(rope) else UNLIMITED
+
+
+def cache_bytes_per_token(model: Any) -> int:
+    """An estimate of the keys and values that a token leaves behind, on the high side for unusual layers."""
+    config = model.config.get_text_config()
+    heads = getattr(config, "num_attention_heads", None) or 1
+    width = getattr(config, "hidden_size", None) or model.get_input_embeddings().weight.shape[1]
+    kept = (getattr(config, "num_key_value_heads", None) or heads) * (getattr(config, "head_dim", 0) or width // heads)
+    return int(2 * getattr(config, "num_hidden_layers", 32) * kept * model.dtype.itemsize)
