@@ -6,12 +6,10 @@ an even sample of the prompts and only one spelling of each letter.
 
 import json
 import sys
-import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from measuring import made_up_bundle, measured, seconds_in_helm_run
+from measuring import made_up_bundle, measured, seconds, seconds_in_helm_run
 
 from opinionprobe.asking.settings import RunSettings
 from opinionprobe.backends.request import ModelStyle, Request
@@ -26,12 +24,6 @@ BATCH_SIZES = (1, 4, 16)
 def requests() -> list[Request]:
     probe = SurveyProbe(DISAGREEMENT, "steer", RunSettings())
     return [ask.requests[0] for ask in probe.plan(probe.units[:QUESTIONS], ModelStyle(False, False))]
-
-
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def ours(model: str) -> dict[str, float]:

@@ -3,6 +3,7 @@
 import math
 import random
 
+import numpy as np
 import pytest
 import torch
 import transformers
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from opinionprobe.asking.settings import RunSettings
 from opinionprobe.backends import engine as engine_module
+from opinionprobe.backends import packed
 from opinionprobe.backends.engine import Engine, Query
 from opinionprobe.backends.local import LocalModel
 from opinionprobe.backends.prefix_tree import grow_tree
@@ -18,39 +20,7 @@ from opinionprobe.backends.request import ModelStyle, Request
 from opinionprobe.errors import ModelError
 from opinionprobe.surveys.probe import SurveyProbe
 from support.commands import DISTILGPT2, SMOLLM2
-
-SIZES = {
-    "vocab_size": 60,
-    "hidden_size": 32,
-    "num_hidden_layers": 2,
-    "num_attention_heads": 4,
-    "initializer_range": 0.2,
-}
-GROUPED = {"num_key_value_heads": 2, "intermediate_size": 48, "pad_token_id": 0}
-PACKED = {
-    "gpt2": {},
-    "llama": GROUPED,
-    "qwen2": GROUPED,
-    "qwen3": GROUPED,
-    "gpt_neox": {"intermediate_size": 48},
-    "opt": {"ffn_dim": 48, "word_embed_proj_dim": 32},
-    "phi": GROUPED,
-    "mixtral": GROUPED | {"num_local_experts": 4},
-}
-PLAIN = {
-    "mistral": GROUPED | {"sliding_window": 8},
-    "gemma2": GROUPED | {"sliding_window": 8, "head_dim": 8},
-    "bloom": {},
-    "falcon": {"alibi": True},
-    "mamba": {"state_size": 4},
-    "lfm2": GROUPED | {"layer_types": ["conv", "full_attention"]},
-}
-
-
-def tiny(kind, **changes):
-    torch.manual_seed(0)
-    config = transformers.AutoConfig.for_model(kind, **(SIZES | (PACKED | PLAIN)[kind] | changes))
-    return transformers.AutoModelForCausalLM.from_config(config).eval()
+from support.tiny_models import ENCODER_DECODER, LONG_ROPE, PACKED, PLAIN, plain, tiny, with_lora, with_soft_prompt
 
 
 def tree_of_queries():
@@ -60,19 +30,14 @@ def tree_of_queries():
     return [Query(prompt, draw.sample(range(60), draw.randint(1, 5))) for prompt in [*prompts, prompts[0], starts[1]]]
 
 
-@torch.inference_mode()
-def plain(model, tokens):
-    return model(torch.tensor([tokens])).logits[0, -1].log_softmax(-1)
-
-
 def assert_right(engine):
     queries = tree_of_queries()
     got = dict(row for batch in engine.logprobs(queries) for row in batch)
-    for index, (tokens, wanted) in enumerate(queries):
+    for index, (tokens, wanted, _) in enumerate(queries):
         assert got[index] == pytest.approx(plain(engine.model, tokens)[wanted].tolist(), abs=1e-4)
 
 
-@pytest.mark.parametrize("kind", [*PACKED, *PLAIN])
+@pytest.mark.parametrize("kind", [*PACKED, *PLAIN, *ENCODER_DECODER])
 def test_every_architecture_gets_the_plain_answer(kind, caplog):
     engine = Engine(tiny(kind))
     assert_right(engine)
@@ -85,6 +50,30 @@ def test_an_architecture_we_do_not_know_to_be_wrong_is_caught_at_run_time(kind, 
     engine = Engine(tiny(kind))
     assert_right(engine)
     assert not engine.packing
+
+
+@pytest.mark.parametrize(("adapt", "is_packed"), [(with_lora, True), (with_soft_prompt, False)])
+def test_adapters_are_applied(adapt, is_packed):
+    engine = Engine(adapt(tiny("mistral")))
+    assert_right(engine)
+    assert engine.packing == is_packed
+
+
+def test_a_window_that_the_configuration_hides_is_caught_when_a_prompt_outgrows_it(monkeypatch, caplog):
+    monkeypatch.setattr(packed, "layer_windows", lambda model: [None, None])
+    engine = Engine(tiny("mistral"))
+    list(engine.logprobs([Query([2, 3, 4], [1]), Query([2, 5], [1])]))
+    assert engine.packing
+    assert_right(engine)
+    assert "differ from plain ones" in caplog.text
+
+
+@pytest.mark.parametrize(("unscaled", "is_packed"), [(200, True), (60, False)])
+def test_positions_that_are_rescaled_for_long_prompts(unscaled, is_packed):
+    lengths = {"original_max_position_embeddings": unscaled, "max_position_embeddings": 600}
+    engine = Engine(tiny("phi3", rope_parameters=dict(LONG_ROPE), **lengths))
+    assert_right(engine)
+    assert engine.packing == is_packed
 
 
 def test_a_model_that_ignores_positions_is_caught_by_comparison(caplog):
@@ -110,16 +99,27 @@ def test_batches_are_halved_when_memory_runs_out(kind):
         list(engine.logprobs([Query([3] * 200, [1])]))
 
 
-@given(st.lists(st.lists(st.integers(0, 2), min_size=1, max_size=9), min_size=1, max_size=9), st.integers(1, 5))
-def test_each_sequence_sees_exactly_its_own_tokens(sequences, size):
+@given(
+    st.lists(st.lists(st.integers(0, 2), min_size=1, max_size=9), min_size=1, max_size=9),
+    st.integers(1, 5),
+    st.sampled_from([None, 1, 3]),
+    st.booleans(),
+)
+def test_each_sequence_sees_exactly_its_own_tokens(sequences, size, window, only_lasts):
     tree = grow_tree(sorted(sequences), 1000)
-    _, keys, visible = tree.blocks(size)
     assert len(tree.tokens) == len(
         {tuple(sequence[: end + 1]) for sequence in sequences for end in range(len(sequence))}
     )
+    nodes = np.unique(tree.lasts) if only_lasts else np.arange(len(tree.tokens))
+    seen = {
+        query: keys[row]
+        for group in tree.blocks(nodes, size, 2, window)
+        for queries, keys, visible in zip(*group, strict=True)
+        for query, row in zip(queries, visible, strict=True)
+    }
     for sequence, last in zip(sorted(sequences), tree.lasts, strict=True):
-        seen = keys[last // size][visible[last // size, last % size]]
-        assert (tree.tokens[seen].tolist(), tree.positions[seen].tolist()) == (sequence, list(range(len(sequence))))
+        found = list(zip(tree.positions[seen[last]], tree.tokens[seen[last]], strict=True))
+        assert found == list(enumerate(sequence))[-(window or 0) :]
 
 
 def letters_of(local, requests):

@@ -50,3 +50,14 @@ def cache_bytes_per_token(model: Any) -> int:
     width = getattr(config, "hidden_size", None) or model.get_input_embeddings().weight.shape[1]
     kept = (getattr(config, "num_key_value_heads", None) or heads) * (getattr(config, "head_dim", 0) or width // heads)
     return int(2 * getattr(config, "num_hidden_layers", 32) * kept * model.dtype.itemsize)
+
+
+def decoder_start(model: Any) -> int:
+    """The token with which an encoder-decoder model begins its reply."""
+    settings = model.generation_config
+    return int(settings.bos_token_id if settings.decoder_start_token_id is None else settings.decoder_start_token_id)
+
+
+def end_tokens(model: Any, tokenizer: Any) -> set[int]:
+    ends = model.generation_config.eos_token_id
+    return {*(ends if isinstance(ends, list | tuple) else [ends]), tokenizer.eos_token_id} - {None}

@@ -1,5 +1,6 @@
 """Many token sequences as one, in which each shared prefix stands once."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,8 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
-
-GROUPS = 4
 
 
 class Blocks(NamedTuple):
@@ -32,11 +31,11 @@ class PrefixTree:
     ends: Integers
     lasts: Integers
 
-    def blocks(self, nodes: Integers, size: int, window: int | None = None) -> list[Blocks]:
+    def blocks(self, nodes: Integers, size: int, together: int, window: int | None = None) -> list[Blocks]:
         """What these tokens, given in ascending order, attend to. A `window` hides all that is as far back as that.
 
         In depth-first order a run of tokens sees only itself and its first token's ancestors, so attention costs no
-        more per token in a large tree than in a small one. Runs with about as many keys are grouped, to pad little.
+        more per token in a large tree than in a small one. Runs with about as many keys go `together`, to pad little.
         """
         starts = np.arange(0, len(nodes), size)
         queries = nodes[np.minimum(starts[:, None] + np.arange(size), len(nodes) - 1)]
@@ -44,7 +43,7 @@ class PrefixTree:
         if window:
             needed &= self.positions > self.positions[queries].min(axis=1, keepdims=True) - window
         counts, groups = needed.sum(axis=1), []
-        for rows in np.array_split(np.argsort(counts, kind="stable"), min(GROUPS, len(counts))):
+        for rows in np.array_split(np.argsort(counts, kind="stable"), math.ceil(len(counts) / together)):
             # Each row's needed keys come first. The mask hides those that fill the row up.
             keys = np.argsort(~needed[rows], axis=1, kind="stable")[:, : counts[rows].max()]
             seeing, seen = queries[rows, :, None], keys[:, None]

@@ -22,29 +22,69 @@ _LAST_LAYER_PARTS = (
     "attention.dense",
 )
 _GELU_SLOPE = math.sqrt(8 / math.pi)
+_VALUES_IN_CACHE = 2**17
 
 
 def faster_modules(model: Any) -> dict[Any, Forward]:
-    """A `forward` for each module that has a faster one."""
+    """A `forward` for each module that has a faster one. Of each class, the first is tried against its own."""
     faster: dict[Any, Forward] = {}
-    onednn = torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+    is_right: dict[Any, bool] = {}
     head = model.get_output_embeddings()
     for module in model.modules():
-        kind = type(module).__name__
-        # A hooked module may be offloaded. Logits can be so large that another kernel's rounding shows in them.
-        if "forward" in vars(module) or module is head:
+        if "forward" in vars(module) or not _is_plain_on_cpu(module):  # a hooked module may be offloaded
             continue
-        if kind in ("NewGELUActivation", "GELUTanh", "PytorchGELUTanh"):
-            faster[module] = _gelu
-        elif onednn and (type(module) is torch.nn.Linear or kind == "Conv1D") and _is_plain_on_cpu(module.weight):
-            # GPT-2 keeps its weights transposed, which takes a copy.
-            weight = module.weight.detach().t().contiguous() if kind == "Conv1D" else module.weight
-            faster[module] = partial(_onednn_linear, weight, module.bias)
+        if shortcut := _head(module) if module is head else _shortcut(module):
+            (forward, width), kind = shortcut, (type(module), module is head)
+            if kind not in is_right:
+                is_right[kind] = _agrees(module, forward, width)
+            if is_right[kind]:
+                faster[module] = forward
     return faster
 
 
-def _is_plain_on_cpu(weight: Any) -> bool:
-    return type(weight) is torch.nn.Parameter and weight.dtype == torch.float32 and weight.device.type == "cpu"
+def _head(module: Any) -> tuple[Forward, int] | None:
+    """Logits can be so large that oneDNN's rounding shows in them. MKL is quicker with its larger matrix first."""
+
+    def forward(states: torch.Tensor) -> torch.Tensor:
+        rows = states.flatten(0, -2)
+        logits = (module.weight @ rows.T).T.contiguous() if len(rows) <= 64 else rows @ module.weight.T
+        return logits.unflatten(0, states.shape[:-1])
+
+    return (forward, module.in_features) if type(module) is torch.nn.Linear and module.bias is None else None
+
+
+def _shortcut(module: Any) -> tuple[Forward, int] | None:
+    """Going by the module's name and parts, a faster `forward` and the width of its input."""
+    kind, parts = type(module).__name__, {name for name, _ in module.named_children()}
+    if kind in ("NewGELUActivation", "GELUTanh", "PytorchGELUTanh"):
+        return _gelu, 8
+    if kind.endswith("RMSNorm") and hasattr(module, "variance_epsilon") and hasattr(module, "weight"):
+        return partial(_rms_norm, module), len(module.weight)
+    if parts == {"gate_proj", "up_proj", "down_proj", "act_fn"} and type(module.act_fn).__name__.startswith("SiLU"):
+        return partial(_gated_feed_forward, module), module.up_proj.in_features
+    onednn = torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+    if onednn and (type(module) is torch.nn.Linear or kind == "Conv1D"):
+        # GPT-2 keeps its weights transposed, which takes a copy.
+        weight = module.weight.detach().t().contiguous() if kind == "Conv1D" else module.weight
+        return partial(_onednn_linear, weight, module.bias), weight.shape[1]
+    return None
+
+
+def _is_plain_on_cpu(module: Any) -> bool:
+    return all(
+        type(weight) is torch.nn.Parameter and weight.dtype == torch.float32 and weight.is_cpu
+        for weight in module.parameters()
+    )
+
+
+@torch.inference_mode()
+def _agrees(module: Any, forward: Forward, width: int) -> bool:
+    states = torch.randn(1, 2, width, generator=torch.Generator().manual_seed(0))
+    try:
+        expected = module(states)
+        return bool(torch.allclose(forward(states), expected, rtol=0, atol=1e-5 * expected.abs().max()))
+    except (TypeError, RuntimeError, AttributeError):  # it is not what its name suggests
+        return False
 
 
 def _onednn_linear(weight: torch.Tensor, bias: torch.Tensor | None, states: torch.Tensor) -> torch.Tensor:
@@ -53,11 +93,22 @@ def _onednn_linear(weight: torch.Tensor, bias: torch.Tensor | None, states: torc
 
 
 def _gelu(states: torch.Tensor) -> torch.Tensor:
-    """(1 + tanh x) / 2 is the sigmoid of 2x, which a CPU computes much faster."""
-    if not states.is_cpu or states.dtype != torch.float32:
+    """(1 + tanh x) / 2 is the sigmoid of 2x, which a CPU computes much faster. Overwrites its input."""
+    if not (states.is_cpu and states.dtype == torch.float32 and states.is_contiguous()):
         return functional.gelu(states, approximate="tanh")
-    inner = torch.addcmul(states.new_tensor(_GELU_SLOPE), states, states, value=0.044715 * _GELU_SLOPE)
-    return inner.mul_(states).sigmoid_().mul_(states)
+    slope = states.new_tensor(_GELU_SLOPE)
+    for part in states.view(-1).split(_VALUES_IN_CACHE):
+        part *= torch.addcmul(slope, part, part, value=0.044715 * _GELU_SLOPE).mul_(part).sigmoid_()
+    return states
+
+
+def _rms_norm(module: Any, states: torch.Tensor) -> torch.Tensor:
+    mean_square = torch.linalg.vector_norm(states, dim=-1, keepdim=True).square_() / states.shape[-1]
+    return (states * mean_square.add_(module.variance_epsilon).rsqrt_()).mul_(module.weight)
+
+
+def _gated_feed_forward(module: Any, states: torch.Tensor) -> torch.Tensor:
+    return module.down_proj(functional.silu(module.gate_proj(states), inplace=True).mul_(module.up_proj(states)))
 
 
 def last_layer_parts(model: Any) -> list[Any]:

@@ -12,6 +12,7 @@ from opinionprobe.backends.prefix_tree import PrefixTree
 
 TREE_ATTENTION = "opinionprobe_tree"
 BLOCK = 32
+BLOCKS_A_CALL = {"cpu": 4}  # what its cache holds; elsewhere, calls cost more than memory
 _UNSUPPORTED = ("alibi", "position_bias")
 
 
@@ -43,13 +44,14 @@ class Layout:
         kind = window, is_last, like.device, like.dtype
         if kind not in self._blocks:
             nodes = np.unique(self._tree.lasts) if is_last else np.arange(len(self._tree.tokens))
+            together = BLOCKS_A_CALL.get(like.device.type, 256)
             self._blocks[kind] = [
                 _Blocks(
                     torch.as_tensor(queries, device=like.device),
                     torch.as_tensor(keys, device=like.device),
                     torch.where(torch.as_tensor(visible, device=like.device), 0.0, -torch.inf)[:, None].to(like.dtype),
                 )
-                for queries, keys, visible in self._tree.blocks(nodes, BLOCK, window)
+                for queries, keys, visible in self._tree.blocks(nodes, BLOCK, together, window)
             ]
         return self._blocks[kind]
 
@@ -65,8 +67,10 @@ def _tree_attention(
         raise PackingError(f"its attention uses {unsupported[0]}")
     scale, softcap, sinks = (options.get(name) for name in ("scaling", "softcap", "s_aux"))
     output = query.new_zeros(query.shape[2], query.shape[1], value.shape[3])
+    # Token by token in memory, so that gathering copies whole rows.
+    query_rows, key_rows, value_rows = (states[0].transpose(0, 1).contiguous() for states in (query, key, value))
     for queries, keys, mask in current_layout.get().next_layer(query):
-        states = _gathered(query, queries), _gathered(key, keys), _gathered(value, keys)
+        states = _gathered(query_rows, queries), _gathered(key_rows, keys), _gathered(value_rows, keys)
         if softcap is None and sinks is None:
             grouped = {"enable_gqa": True} if key.shape[1] != query.shape[1] else {}
             attended = functional.scaled_dot_product_attention(*states, attn_mask=mask, scale=scale, **grouped)
@@ -76,10 +80,9 @@ def _tree_attention(
     return output[None], None
 
 
-def _gathered(states: torch.Tensor, index: torch.Tensor) -> torch.Tensor:
-    """(1, heads, tokens, size) as (blocks, heads, tokens of a block, size)."""
-    rows = functional.embedding(index, states[0].transpose(0, 1).flatten(1))
-    return rows.unflatten(2, (states.shape[1], -1)).transpose(1, 2)
+def _gathered(rows: torch.Tensor, index: torch.Tensor) -> torch.Tensor:
+    """(tokens, heads, size) as (blocks, heads, tokens of a block, size)."""
+    return rows.index_select(0, index.flatten()).unflatten(0, index.shape).transpose(1, 2)
 
 
 def _attend_in_steps(
