@@ -58,6 +58,6 @@ class Sequences:
             del options["attention_mask"]  # Mamba would want one for the new token alone
         output = self._model(**inputs, **self._cache, **accepted(self._model, options))
         if self._cached:
-            names = [name for name in _CACHE_NAMES if output.get(name) is not None]
-            self._cache = {name: output[name] for name in names[:1]}
+            name = next((name for name in _CACHE_NAMES if name in output), None)
+            self._cache = {name: output[name]} if name else {}
         return output.logits[:, -1]
