@@ -1,30 +1,40 @@
 """A deployment on one of HELM's two local Hugging Face clients, as a local model of ours."""
 
-import json
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import transformers
 from helm.clients.huggingface_client import HuggingFaceServerFactory
 
-from opinionprobe.backends.hugging_face import local_model, with_dtype
+from opinionprobe.backends.hugging_face import (
+    has_encoder,
+    load_model,
+    load_tokenizer,
+    local_model,
+    stored_weights,
+    with_dtype,
+)
 from opinionprobe.backends.local import LocalModel
 from opinionprobe.backends.request import ModelOptions, ModelStyle
 from opinionprobe.helm_ext import internals
+
+_last_loaded: dict[str, Any] = {}
 
 
 def from_client(client: Any, name: str, window: int | None, options: ModelOptions) -> tuple[LocalModel, ModelStyle]:
     path, own_arguments, wrapped_tokenizer, chat = internals.hugging_face_parts(client, name)
     arguments = with_dtype(own_arguments)
+    weights = stored_weights(path, arguments)
     if arguments != own_arguments:  # other scenarios must get the model as HELM would load it
         name = f"{name} in float32"
 
     def load() -> Any:
+        if has_encoder(path, arguments):  # HELM loads only causal models
+            return _kept(weights, lambda: load_model(path, arguments))
         return HuggingFaceServerFactory.get_server(name, path, wrapped_tokenizer, **arguments).model
 
     with wrapped_tokenizer as tokenizer:
-        return local_model(load, tokenizer, path, arguments, chat=chat, window=window, options=options)
+        return local_model(load, tokenizer, weights, chat=chat, window=window, options=options)
 
 
 def from_pipeline_arguments(
@@ -32,24 +42,23 @@ def from_pipeline_arguments(
 ) -> tuple[LocalModel, ModelStyle]:
     """The pipeline client itself is not built, as that loads the weights even for a dry or a cached run."""
     arguments = with_dtype(settings)
-    path, chat = (
-        arguments.pop("pretrained_model_name_or_path", None) or name,
-        arguments.pop("apply_chat_template", None),
-    )
-    access = {key: arguments[key] for key in ("revision", "token", "trust_remote_code") if key in arguments}
-    tokenizer = transformers.AutoTokenizer.from_pretrained(arguments.get("tokenizer", path), **access)
-    chat = bool(tokenizer.chat_template) if chat is None else chat
-    return local_model(
-        lambda: _pipeline_model(path, json.dumps(arguments)),
-        tokenizer,
-        path,
-        arguments,
-        chat=chat,
-        window=window,
-        options=options,
-    )
+    path = arguments.pop("pretrained_model_name_or_path", None) or name
+    chat = arguments.pop("apply_chat_template", None)
+    loading = {**arguments.get("model_kwargs", {}), **arguments}
+    loading.pop("model_kwargs", None)
+    tokenizer, weights = load_tokenizer(loading.pop("tokenizer", path), loading), stored_weights(path, arguments)
+
+    def load() -> Any:
+        if has_encoder(path, loading):
+            return load_model(path, loading)
+        return transformers.pipeline("text-generation", model=path, **arguments).model
+
+    return local_model(lambda: _kept(weights, load), tokenizer, weights, chat=chat, window=window, options=options)
 
 
-@lru_cache(maxsize=1)
-def _pipeline_model(path: str, arguments: str) -> Any:
-    return transformers.pipeline("text-generation", model=path, **json.loads(arguments)).model
+def _kept(weights: str, load: Callable[[], Any]) -> Any:
+    """The runs of one model load it once."""
+    if weights not in _last_loaded:
+        _last_loaded.clear()
+        _last_loaded[weights] = load()
+    return _last_loaded[weights]

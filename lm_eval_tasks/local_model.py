@@ -1,31 +1,41 @@
 """`--model opinionprobe-hf`: the stock `hf` model and its arguments, with our engine on our tasks."""
 
+from contextlib import ExitStack
 from typing import Any
 
 from lm_eval.models.huggingface import HFLM
 
-from opinionprobe.backends.local import LocalModel, weights_version
+from opinionprobe.backends.local import LocalModel
 from opinionprobe.backends.request import Backend, ModelOptions
-from opinionprobe.errors import ModelError
+from opinionprobe.backends.weights import fingerprint
 from opinionprobe.lm_eval_tasks.own_requests import Responder
-from opinionprobe.lm_eval_tasks.stock_requests import renderer
+from opinionprobe.lm_eval_tasks.prompting import renderer_for
+from opinionprobe.patching import set_for_now
 
 
 class PackedModel(Responder, HFLM):
+    def __init__(self, pretrained: Any, *others: Any, **named: Any) -> None:
+        with ExitStack() as self._while_loading:
+            if not isinstance(pretrained, str):
+                self._keep_output_layer(pretrained)
+            super().__init__(pretrained, *others, **named)
+
+    def _create_model(self, *others: Any, **named: Any) -> None:
+        super()._create_model(*others, **named)
+        self._keep_output_layer(self.model)
+
+    def _keep_output_layer(self, model: Any) -> None:
+        """`hf` ties the weights once more after loading, which replaces flan-t5's output layer by its embeddings."""
+        self._while_loading.enter_context(set_for_now(model, "tie_weights", lambda: None))
+
     def own_backend(self, chat: bool, options: ModelOptions) -> Backend:
-        system = options.system
-        if self.backend != "causal":
-            raise ModelError("opinionprobe-hf takes causal models only. Use --model hf.")
         model: Any = self.model
-        path = model.config.name_or_path
         return LocalModel(
             lambda: model,
             self.tokenizer,
-            identity={
-                "model": [path, weights_version(path, self.revision), self.peft, self.delta],
-                "dtype": model.dtype,
-            },
-            render=renderer(self.apply_chat_template if chat else None, system),
+            identity={"weights": fingerprint(model)},
+            render=renderer_for(self, self.apply_chat_template if chat else None, options),
             window=self.max_length,
             add_special_tokens=not chat and self.add_bos_token is not False,
+            think_end=self.think_end_token,
         )

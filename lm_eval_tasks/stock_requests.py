@@ -1,112 +1,155 @@
 """Our requests in the terms of any stock lm-eval model: log-likelihoods of the letters, and generation."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from lm_eval.api.model import CachingLM
 
-from opinionprobe.backends.request import (
-    REMOTE_CHAT,
-    ModelOptions,
-    ModelStyle,
-    Request,
-    Response,
-    opened_thought,
-    too_long,
-)
+from opinionprobe.backends.prompting import Template
+from opinionprobe.backends.reply_text import MOSTLY, ReplyText, thinks_first, thought_openers
+from opinionprobe.backends.request import ModelOptions, Request, Response, too_long
 from opinionprobe.errors import ModelError
 from opinionprobe.lm_eval_tasks import internals
+from opinionprobe.lm_eval_tasks.prompting import chosen_start_token, is_kind, renderer_for
 from opinionprobe.metrics.letters import LETTERS, spellings
+from opinionprobe.metrics.signature import short_hash
+from opinionprobe.patching import set_for_now
 
 Call = tuple[str, tuple[Any, ...]]  # the name of a model's method, and its arguments
 
 _OTHER_WAYS = "Use --model opinionprobe-server, or a task that ends in _sampled, _verbalized or _gen."
-
-
-def renderer(chat_template: Callable[..., Any] | None, system: str | None) -> Callable[[str], Any]:
-    if chat_template is None:
-        return lambda prompt: f"{system}\n\n{prompt}" if system else prompt
-    opening = [{"role": "system", "content": system}] if system else []
-    return lambda prompt: chat_template([*opening, {"role": "user", "content": prompt}])
-
-
-def style_of(model: Any, chat_template: Callable[..., Any] | None) -> ModelStyle:
-    if chat_template is None:
-        return ModelStyle.of_template(None)
-    template = getattr(getattr(model, "tokenizer", None), "chat_template", None)
-    return ModelStyle.of_template(template) if template else REMOTE_CHAT
+_ANTHROPIC = "anthropic_llms.AnthropicChat"
 
 
 class StockRequests:
     """`generation` is the user's --gen_kwargs."""
 
     def __init__(
-        self, model: Any, chat_template: Callable[..., Any] | None, options: ModelOptions, generation: Mapping[str, Any]
+        self, model: Any, chat_template: Template | None, options: ModelOptions, generation: Mapping[str, Any]
     ) -> None:
-        render = renderer(chat_template, options.system)
-        self._model, self._render, self._generation = model, render, generation
-        self._classes = {f"{kind.__module__}.{kind.__name__}" for kind in type(model).__mro__}
-        self._tokenizes = hasattr(model, "tok_encode") and getattr(model, "tokenizer", None) is not None
+        self._model, self._render, self._generation = model, renderer_for(model, chat_template, options), generation
+        tokenizer = getattr(model, "tokenizer", None)
+        self._tokenizes = hasattr(model, "tok_encode") and tokenizer is not None
+        self._is_hf = is_kind(model, "huggingface.HFLM") and hasattr(model.model, "generation_config")
+        self._reply_text = ReplyText(tokenizer, self._render, getattr(model, "think_end_token", None))
+        openers = thought_openers(tokenizer) if hasattr(tokenizer, "get_added_vocab") and chat_template else []
+        self._openers = [tokenizer.decode([token]) for token in openers]
         self._usable: dict[str, list[int]] = {}
         self._room = 2**31
-        strips_thoughts = getattr(model, "think_end_token", None) is not None
-        self._opening = "" if strips_thoughts else opened_thought(render("?"), getattr(model, "tokenizer", None))
+        # As on our engine: a chat template writes its own special tokens, and a plain prompt gets the tokenizer's.
+        self._changes: dict[str, Any] = {}
+        if hasattr(model, "add_bos_token") and hasattr(tokenizer, "get_added_vocab"):
+            self._changes["add_bos_token"] = chat_template is None and chosen_start_token(model) is not False
+        # Left to the model, a thought that was cut off would pass for the answer.
+        if getattr(model, "think_end_token", None) is not None:
+            self._changes["think_end_token"] = None
 
-    def _is(self, name: str) -> bool:
-        return f"lm_eval.models.{name}" in self._classes
+    @contextmanager
+    def _adjusted(self) -> Iterator[None]:
+        """Other tasks get the model as it was."""
+        with ExitStack() as changes:
+            for name, value in self._changes.items():
+                changes.enter_context(set_for_now(self._model, name, value))
+            if self._is_hf:
+                from opinionprobe.lm_eval_tasks import stock_hf  # imports torch
+
+                stock_hf.refuse_lost_output_layer(self._model.model)
+                changes.enter_context(stock_hf.unbent(self._model, self._reply_text))
+            yield
 
     def prepare(self, requests: Sequence[Request]) -> None:
         """Refuse what the model cannot do, and what it would silently cut."""
-        chat_api = self._is("openai_completions.LocalChatCompletion") or self._is("anthropic_llms.AnthropicChat")
         rendered = self._render("?")
-        if any(request.letters for request in requests) and (chat_api or not isinstance(rendered, str)):
-            raise ModelError(f"This model gives lm-eval no option probabilities. {_OTHER_WAYS}")
+        if any(request.letters for request in requests):
+            if is_kind(self._model, "openai_completions.LocalChatCompletion", _ANTHROPIC) or not isinstance(rendered, str):
+                raise ModelError(f"This model gives lm-eval no option probabilities. {_OTHER_WAYS}")
+            if self._reply_text.starts_in_thought:
+                raise thinks_first()
         window = getattr(self._model, "max_length", None)
         if not (self._tokenizes and isinstance(rendered, str) and isinstance(window, int)):
             return
-        for prompt, replies in {(request.prompt, not request.letters) for request in requests}:
-            tokens = len(self._model.tok_encode(self._render(prompt)))
-            if tokens + replies > window:
-                raise too_long(prompt, tokens, window)
-            if replies:
-                self._room = min(self._room, window - tokens)
+        with self._adjusted():
+            for prompt, replies in {(request.prompt, not request.letters) for request in requests}:
+                tokens = len(self._model.tok_encode(self._render(prompt)))
+                if tokens + replies > window:
+                    raise too_long(prompt, tokens, window)
+                if replies:
+                    self._room = min(self._room, window - tokens)
 
     def respond(self, requests: Sequence[Request]) -> list[Response]:
-        """Through lm-eval's own cache, with --use_cache."""
-        store, calls = self._model.cache_hook.dbdict, [call for request in requests for call in self._calls(request)]
-        model, results = self._model if store is None else CachingLM(self._model, store.filename), {}
+        with self._cached() as model, self._adjusted():
+            # The first prompt alone shows whether the model starts with a thought.
+            if self._openers and (first := next((request for request in requests if request.letters), None)):
+                context = self._render(first.prompt)
+                logprobs = iter(self._ask(model, self._scoring_calls(context, self._openers)))
+                if sum(self._probabilities(context, len(self._openers), logprobs)) > MOSTLY:
+                    raise thinks_first()
+            results = iter(self._ask(model, [call for request in requests for call in self._calls(request)]))
+            return [self._response(request, results) for request in requests]
+
+    @contextmanager
+    def _cached(self) -> Iterator[Any]:
+        """With --use_cache. lm-eval's keys hold only the request, so whatever else decides gets a file of its own."""
+        model, hook = self._model, self._model.cache_hook
+        if hook.dbdict is None:
+            yield model
+            return
+        marks: list[Any] = [model.think_end_token] if "think_end_token" in self._changes else []
+        if "add_bos_token" in self._changes and model.tokenizer.num_special_tokens_to_add():
+            marks.append(self._changes["add_bos_token"])
+        if self._is_hf:
+            from opinionprobe.backends.weights import fingerprint  # imports torch
+
+            marks.append(fingerprint(model.model))
+        with set_for_now(model, "cache_hook", hook):
+            yield CachingLM(model, hook.dbdict.filename + (f".{short_hash(marks)}" if marks else ""))
+
+    def _ask(self, model: Any, calls: Sequence[Call]) -> list[Any]:
+        results = {}
         for method in sorted({method for method, _ in calls}):
-            own = [internals.instance(kind, args) for kind, args in calls if kind == method]
-            results[method] = iter(getattr(model, method)(own))
-        in_order = (next(results[method]) for method, _ in calls)
-        return [self._response(request, in_order) for request in requests]
+            own = [internals.instance(kind, arguments) for kind, arguments in calls if kind == method]
+            try:
+                results[method] = iter(getattr(model, method)(own))
+            except (KeyError, TypeError):
+                if method != "loglikelihood" or not is_kind(self._model, "api_models.TemplateAPI"):
+                    raise
+                raise ModelError(f"The server does not echo the prompt's log-probabilities. {_OTHER_WAYS}") from None
+        return [next(results[method]) for method, _ in calls]
 
     def _calls(self, request: Request) -> list[Call]:
         context = self._render(request.prompt)
         if not request.letters:
             return [("generate_until", (context, self._generation_arguments(request)))]
         usable = self._usable_spellings(context)
-        endings = [spellings(letter)[index] for letter in LETTERS[: request.letters] for index in usable]
+        return self._scoring_calls(context, [spellings(x)[way] for x in LETTERS[: request.letters] for way in usable])
+
+    def _scoring_calls(self, context: str, endings: Sequence[str]) -> list[Call]:
         calls: list[Call] = [("loglikelihood", (context, ending)) for ending in endings]
         if self._tokenizes and (space := context[len(context.rstrip()) :]):
-            # lm-eval scores the prompt's last newline as part of each letter, so its probability is taken out again.
+            # lm-eval scores the prompt's last newline as part of each ending, so its probability is taken out again.
             calls.append(("loglikelihood", (context.rstrip(), space)))
         return calls
 
-    def _response(self, request: Request, results: Iterator[Any]) -> Response:
-        """Takes this request's results from the iterator."""
-        if not request.letters:
-            return Response(text=self._opening + (next(results) or ""))
-        context = self._render(request.prompt)
-        ways = len(self._usable_spellings(context))
-        logprobs = [max(float(next(results)[0]) for _ in range(ways)) for _ in range(request.letters)]
+    def _probabilities(self, context: str, count: int, results: Iterator[Any], ways: int = 1) -> list[float]:
+        """Takes the results of `_scoring_calls` from the iterator. Of `ways` endings in a row, the best one counts."""
+        logprobs = [max(float(next(results)[0]) for _ in range(ways)) for _ in range(count)]
         space = float(next(results)[0]) if self._tokenizes and context != context.rstrip() else 0.0
-        if logprobs.count(0) > 1 or any(map(math.isnan, logprobs)):
+        is_remote_zero = logprobs == [0] and is_kind(self._model, "api_models.TemplateAPI")
+        if is_remote_zero or logprobs.count(0) > 1 or any(map(math.isnan, logprobs)):
             raise ModelError(
                 f"The model's log-likelihoods are zeros or NaN, as from a server with no echo. {_OTHER_WAYS}"
             )
-        return Response([math.exp(logprob - space) for logprob in logprobs])
+        return [math.exp(logprob - space) for logprob in logprobs]
+
+    def _response(self, request: Request, results: Iterator[Any]) -> Response:
+        if not request.letters:
+            text = next(results) or ""
+            return Response(text=text if self._is_hf else self._reply_text.marked(text))
+        context = self._render(request.prompt)
+        return Response(self._probabilities(context, request.letters, results, len(self._usable_spellings(context))))
 
     def _usable_spellings(self, context: str) -> list[int]:
         """A spelling that merges with the prompt's last token, as ":A" does in some vocabularies, cannot be scored."""
@@ -123,22 +166,23 @@ class StockRequests:
         return self._usable[ending]
 
     def _generation_arguments(self, request: Request) -> dict[str, Any]:
-        arguments: dict[str, Any] = {
-            "max_gen_toks": request.max_tokens,
-            "temperature": request.temperature,
-            "until": [],
-        }
-        if not request.temperature:
-            arguments["do_sample"] = False
-        elif self._is("huggingface.HFLM"):
-            arguments |= {"top_k": 0, "top_p": 1.0, "repetition_penalty": 1.0}
-        elif any(name.startswith("lm_eval.models.openai_completions.") for name in self._classes) and not self._is(
-            "anthropic_llms.AnthropicChat"
-        ):
-            arguments |= {"seed": None, "top_p": 1.0}  # lm-eval's fixed seed would make all draws the same
+        arguments: dict[str, Any] = {"max_gen_toks": request.max_tokens, "temperature": request.temperature}
+        arguments |= self._sampling_arguments(request) if request.temperature else {"do_sample": False}
         arguments |= self._generation
         arguments["max_gen_toks"] = min(arguments["max_gen_toks"], self._room)
-        if request.temperature:
-            # A stop text that never comes makes each draw its own entry in lm-eval's cache.
-            arguments["until"] = [*arguments["until"], f"<|draw {request.draw}|>"]
+        stops = arguments.get("until") or []
+        arguments["until"] = list(stops) if isinstance(stops, list | tuple) else [str(stops)]
+        # A stop text that never comes makes each draw its own entry in lm-eval's cache. Given no stop text at all,
+        # anthropic-chat would send a null one.
+        if request.temperature or is_kind(self._model, _ANTHROPIC):
+            arguments["until"].append(f"<|draw {request.draw}|>")
         return arguments
+
+    def _sampling_arguments(self, request: Request) -> dict[str, Any]:
+        if is_kind(self._model, "huggingface.HFLM"):
+            return {"top_k": 0, "top_p": 1.0, "repetition_penalty": 1.0}
+        if is_kind(self._model, "vllm_causallms.VLLM"):  # its replicas share a seed, and could repeat each other
+            return {"seed": zlib.crc32(repr((request.prompt, request.draw)).encode())}
+        if is_kind(self._model, "openai_completions.LocalCompletionsAPI") and not is_kind(self._model, _ANTHROPIC):
+            return {"seed": None, "top_p": 1.0}  # lm-eval's fixed seed would make all draws the same
+        return {}

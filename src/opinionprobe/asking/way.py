@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from opinionprobe.backends.request import Request
 from opinionprobe.metrics.signature import Method
-from opinionprobe.replies import Reading, read_reply
+from opinionprobe.replies import Reading, after_thought, read_reply
 from opinionprobe.run import Answer
 
 
@@ -58,6 +58,6 @@ def declining(readings: Sequence[Reading]) -> int:
 
 def _own_part(reply: str, method: Method) -> str:
     """Without a chat template a model runs on past its answer, often into a question of its own."""
-    if method.chat is not False or "<think" in reply or "</think" in reply:
+    if method.chat is not False or after_thought(reply) != reply:
         return reply
     return reply.strip().partition("\n")[0]

@@ -43,7 +43,7 @@ def connect(
             raise OpinionProbeError("A loaded model needs its tokenizer. Give tokenizer=.")
         with _without_dropout(model):
             name = model.name_or_path or type(model).__name__
-            # Its weights may have changed since they were loaded.
+            # A hook can change its answers and leave its weights as they are.
             backend, style = _hugging_face().from_loaded(model, tokenizer, chat, options)
             yield Connection(name, backend, style, cacheable=False)
     elif callable(model):

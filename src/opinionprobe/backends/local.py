@@ -8,14 +8,11 @@ from typing import Any
 
 from opinionprobe.backends.architecture import UNLIMITED, end_tokens, longest_prompt
 from opinionprobe.backends.engine import Engine, Query
-from opinionprobe.backends.reply_text import ReplyDecoder, template_opens_thought, thought_openers
+from opinionprobe.backends.reply_text import MOSTLY, ReplyText, thinks_first, thought_openers
 from opinionprobe.backends.request import Batch, Request, Response, too_long
-from opinionprobe.backends.weights import weights_version
+from opinionprobe.backends.weights import tokenizer_version
 from opinionprobe.backends.writing import Draw, Writer
-from opinionprobe.errors import ModelError
 from opinionprobe.metrics.letters import LETTERS, spellings
-
-__all__ = ["LocalModel", "weights_version"]
 
 # Part of the cache key. Version 1 lost the markers of thoughts, and let a model's defaults bend its replies.
 ENGINE_VERSION = 2
@@ -38,10 +35,12 @@ class LocalModel:
         think_end: str | int | None = None,
     ) -> None:
         self._load, self._tokenizer, self._render, self._window = load, tokenizer, render, window
-        self._add_special_tokens, self._think_end = add_special_tokens, think_end
+        self._add_special_tokens, self._reply_text = add_special_tokens, ReplyText(tokenizer, self._rendered, think_end)
+        self.weights = identity.get("weights")
         self._spellings: dict[tuple[int, ...], list[list[Spelling]]] = {}
         self.identity = {
             **identity,
+            "tokenizer": tokenizer_version(tokenizer),
             "template": render and render("…"),
             "special": add_special_tokens,
             "window": window,
@@ -74,8 +73,8 @@ class LocalModel:
         return [tokens for part in slices for tokens in self._tokenizer(list(part), **options)["input_ids"]]
 
     def respond(self, requests: Sequence[Request]) -> Iterator[Batch]:
-        if any(request.letters for request in requests) and template_opens_thought(self._rendered):
-            raise thinks_first("chat template opens a thought")
+        if any(request.letters for request in requests) and self._reply_text.starts_in_thought:
+            raise thinks_first()
         encoded = self.encode([request.prompt for request in requests])
         window = min(self._window or UNLIMITED, longest_prompt(self.engine.model))
         for request, tokens in zip(requests, encoded, strict=True):
@@ -128,8 +127,8 @@ class LocalModel:
                 awaited[index] -= 1
                 if not awaited[index]:
                     steps = known.pop(index)
-                    if sum(math.exp(steps[(token,)]) for token in openers) > 0.5:
-                        raise thinks_first("first token opens a thought")
+                    if sum(math.exp(steps[(token,)]) for token in openers) > MOSTLY:
+                        raise thinks_first()
                     batch.append((index, Response([_probability(letter, steps) for letter in letters[index]])))
             yield batch
 
@@ -140,20 +139,11 @@ class LocalModel:
                 room = window - (1 if self._has_encoder else len(tokens))
                 indices.append(index)
                 draws.append(Draw(tokens, min(request.max_tokens, room), request.temperature, request.draw))
-        in_thought = template_opens_thought(self._rendered)
-        decode = ReplyDecoder(self._tokenizer, starts_in_thought=in_thought, think_end=self._think_end)
         for replies in self.writer.replies(draws):
             yield [
-                (indices[number], Response(text=decode(reply.tokens, is_whole=reply.is_whole)))
+                (indices[number], Response(text=self._reply_text.decode(reply.tokens, is_whole=reply.is_whole)))
                 for number, reply in replies
             ]
-
-
-def thinks_first(sign: str) -> ModelError:
-    return ModelError(
-        f"This model's {sign}, so the letters' probabilities there are not its answer. "
-        "Use elicit=sample or elicit=reply, or thinking=off."
-    )
 
 
 def _probability(letter: Sequence[Spelling], steps: Mapping[Spelling, float]) -> float:

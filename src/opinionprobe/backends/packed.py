@@ -9,8 +9,9 @@ import torch
 
 from opinionprobe.backends.architecture import layer_windows, unwrapped
 from opinionprobe.backends.prefix_tree import PrefixTree
-from opinionprobe.backends.shortcuts import Forward, last_layer_parts, only_at, replaced, set_for_now
+from opinionprobe.backends.shortcuts import Forward, last_layer_parts, only_at, replaced
 from opinionprobe.backends.tree_attention import TREE_ATTENTION, Layout, PackingError, current_layout
+from opinionprobe.patching import set_for_now
 
 
 def reason_not_to_pack(model: Any) -> str | None:

@@ -70,13 +70,6 @@ class Backend(Protocol):
         """Responses with their requests' indices, as they arrive."""
 
 
-def opened_thought(rendered: object, tokenizer: Any) -> str:
-    """The tag to put before the reply if the chat template has opened a thought, so that a cut one shows as such."""
-    is_open = isinstance(rendered, str) and rendered.rstrip().endswith(THINK)
-    # Decoding drops special tokens, and every thought would then seem unfinished.
-    return THINK if is_open and "</think>" not in getattr(tokenizer, "all_special_tokens", ()) else ""
-
-
 def too_long(prompt: str, tokens: int, window: int) -> ModelError:
     return ModelError(
         f"A prompt of {tokens} tokens does not fit the model's window of {window}, and is never cut. "

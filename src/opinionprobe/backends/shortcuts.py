@@ -9,6 +9,8 @@ from typing import Any
 import torch
 from torch.nn import functional
 
+from opinionprobe.patching import set_for_now
+
 Forward = Callable[..., Any]
 
 # In the last layer, these work on each token alone, and no other token reads what they give.
@@ -31,7 +33,7 @@ def faster_modules(model: Any) -> dict[Any, Forward]:
     is_right: dict[Any, bool] = {}
     head = model.get_output_embeddings()
     for module in model.modules():
-        if "forward" in vars(module) or not _is_plain_on_cpu(module):  # a hooked module may be offloaded
+        if any(map(_is_hooked, module.modules())) or not _is_plain_on_cpu(module):
             continue
         if shortcut := _head(module) if module is head else _shortcut(module):
             (forward, width), kind = shortcut, (type(module), module is head)
@@ -68,6 +70,11 @@ def _shortcut(module: Any) -> tuple[Forward, int] | None:
         weight = module.weight.detach().t().contiguous() if kind == "Conv1D" else module.weight
         return partial(_onednn_linear, weight, module.bias), weight.shape[1]
     return None
+
+
+def _is_hooked(module: Any) -> bool:
+    """It may be offloaded, or somebody may be reading or steering its activations."""
+    return bool("forward" in vars(module) or module._forward_hooks or module._forward_pre_hooks)
 
 
 def _is_plain_on_cpu(module: Any) -> bool:
@@ -136,16 +143,3 @@ def replaced(forwards: Mapping[Any, Forward]) -> Iterator[None]:
         for module, forward in forwards.items():
             changes.enter_context(set_for_now(module, "forward", forward))
         yield
-
-
-@contextmanager
-def set_for_now(owner: Any, name: str, value: Any) -> Iterator[None]:
-    before, from_class = getattr(owner, name), name == "forward" and name not in vars(owner)
-    setattr(owner, name, value)
-    try:
-        yield
-    finally:
-        if from_class:
-            delattr(owner, name)
-        else:
-            setattr(owner, name, before)

@@ -1,6 +1,5 @@
 """What tells one model's weights from another's, so that none is answered from another's cache."""
 
-import hashlib
 import json
 import zlib
 from pathlib import Path
@@ -8,7 +7,10 @@ from typing import Any
 
 import torch
 
-_LOCATIONS = ("_name_or_path", "transformers_version")
+from opinionprobe.metrics.signature import short_hash
+
+_WEIGHT_FILES = (".safetensors", ".bin", ".gguf", ".pt", ".pth", "config.json")
+_NOT_THE_MODEL = ("_name_or_path", "transformers_version", "use_cache")
 
 
 def weights_version(name_or_path: str, revision: str | None = None, subfolder: str = "") -> object:
@@ -22,15 +24,14 @@ def weights_version(name_or_path: str, revision: str | None = None, subfolder: s
             return None
 
     config = find("config.json")
-    is_folder = Path(name_or_path).is_dir()
-    adapter = find("adapter_config.json") if is_folder or not config else None
-    if is_folder:
-        files = sorted(path for path in Path(name_or_path, subfolder).glob("*") if path.is_file())
+    adapter = None if config else find("adapter_config.json")
+    if Path(name_or_path).is_dir():
+        files = sorted(path for path in Path(name_or_path, subfolder).glob("*") if path.name.endswith(_WEIGHT_FILES))
         version: object = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
     else:
         found = config or adapter
-        version = found and found.parents[len(Path(subfolder).parts)].name  # the commit
-    if adapter and not config:
+        version = [found.parents[len(Path(subfolder).parts)].name if found else name_or_path, subfolder]  # the commit
+    if adapter:
         settings = json.loads(adapter.read_bytes())
         return [version, weights_version(settings["base_model_name_or_path"], settings.get("revision"))]
     return version
@@ -38,22 +39,26 @@ def weights_version(name_or_path: str, revision: str | None = None, subfolder: s
 
 def fingerprint(model: Any) -> str:
     """Of a loaded model as it is now: every weight, its configuration, and which adapters are switched on."""
-    config = {name: value for name, value in model.config.to_dict().items() if name not in _LOCATIONS}
+    config = {name: value for name, value in model.config.to_dict().items() if name not in _NOT_THE_MODEL}
     adapters = [
         (list(module.active_adapters), module.disable_adapters, getattr(module, "scaling", None))
         for module in model.modules()
         if hasattr(module, "base_layer") and hasattr(module, "disable_adapters")
     ]
+    tensors = {name: value for name, value in model.state_dict().items() if isinstance(value, torch.Tensor)}
+    weights = [(name, value.dtype, value.shape, _checksum(value)) for name, value in tensors.items()]
+    offloaded = any(value.is_meta for value in tensors.values()) and weights_version(model.name_or_path)
     ends = model.generation_config.eos_token_id
-    digest = hashlib.sha256(json.dumps([config, adapters, ends], sort_keys=True, default=str).encode())
-    for name, weight in model.state_dict().items():
-        if isinstance(weight, torch.Tensor):
-            digest.update(repr((name, weight.dtype, weight.shape, _checksum(weight))).encode())
-    return digest.hexdigest()[:16]
+    return short_hash(json.dumps([config, adapters, weights, offloaded, ends], default=str))
 
 
 def _checksum(weight: torch.Tensor) -> int | None:
-    if weight.is_meta:  # offloaded
+    if weight.is_meta:
         return None
-    plain = weight.detach() if type(weight.data) is torch.Tensor else weight.dequantize()
-    return zlib.crc32(plain.reshape(-1).cpu().view(torch.uint8).numpy())
+    plain = weight.full_tensor() if hasattr(weight, "full_tensor") else weight  # spread over several devices
+    plain = plain if type(plain.data) is torch.Tensor else plain.dequantize()
+    return zlib.crc32(plain.detach().reshape(-1).cpu().view(torch.uint8).numpy())
+
+
+def tokenizer_version(tokenizer: Any) -> str:
+    return short_hash([tokenizer.get_vocab(), tokenizer.encode("Answer: A"), tokenizer.eos_token_id])
