@@ -5,7 +5,7 @@ Only the model calls are timed, in float32. The contenders take turns, so that a
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,7 @@ import transformers
 from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 from local_speed import BATCH_SIZES, requests
-from measuring import made_up_bundle, seconds
+from measuring import clock, made_up_bundle
 
 from opinionprobe.backends.local import LocalModel
 from opinionprobe.backends.request import Request
@@ -24,8 +24,8 @@ from support.commands import DISTILGPT2, SMOLLM2
 from support.tiny_models import plain
 
 WINDOW = 48  # shorter than nearly every prompt
-TURNS, PROMPTS_A_TURN = 3, 48
-DRAWS, REPLY_TOKENS, REPLY_BATCH_SIZES = 30, 16, (16, 64)
+TURNS, PROMPTS_A_TURN, PEER_PROMPTS_A_TURN = 2, 64, 16
+DRAWS, REPLY_TOKENS, REPLY_BATCH_SIZES = 30, 16, (15, 60)
 
 
 def loaded(name: str) -> Any:
@@ -59,22 +59,29 @@ def ours(model: Any, tokenizer: Any) -> Callable[[Sequence[Request]], dict[int, 
     return lambda asked: dict(pair for batch in local.respond(asked) for pair in batch)
 
 
-def theirs(model: Any, tokenizer: Any, size: int, asked: Sequence[Request]) -> None:
+def theirs(model: Any, tokenizer: Any, size: int, asked: Sequence[Request]) -> Sized:
     peer = HFLM(model, tokenizer=tokenizer, backend="causal", batch_size=size)
     if asked[0].letters:
+        asked = asked[:: max(1, len(asked) // PEER_PROMPTS_A_TURN)]
         pairs = [(request.prompt, f" {letter}") for request in asked for letter in LETTERS[: request.letters]]
         peer.loglikelihood([Instance("loglikelihood", {}, pair, 0) for pair in pairs], disable_tqdm=True)
     else:
         settings = {"until": [], "max_gen_toks": REPLY_TOKENS, "do_sample": True, "temperature": 1.0, "top_k": 0}
         peer.generate_until([Instance("generate_until", {}, (r.prompt, settings), 0) for r in asked], disable_tqdm=True)
+    return asked
 
 
-def rates(contenders: dict[str, Callable[[Any], object]], turns: Sequence[Sequence[Request]]) -> dict[str, float]:
-    spent = Counter[str]()
-    for number, turn in enumerate([turns[0][:4], *turns]):
+def rates(contenders: dict[str, Callable[[Any], Sized]], turns: Sequence[Sequence[Request]]) -> dict[str, float]:
+    """Each contender gives one item for each request that it answered."""
+    answered, spent = Counter[str](), Counter[str]()
+    for ask in contenders.values():
+        ask(turns[0][:2])  # to warm up
+    for turn in turns:
         for name, ask in contenders.items():
-            spent[name] += seconds(partial(ask, turn)) * (number > 0)  # the first turn warms up
-    return {name: sum(map(len, turns)) / total for name, total in spent.items()}
+            started = clock()
+            answered[name] += len(ask(turn))
+            spent[name] += clock() - started
+    return {name: answered[name] / spent[name] for name in contenders}
 
 
 def beside_lm_eval(found: dict[str, float]) -> str:
@@ -90,7 +97,7 @@ def steered(title: str, model: Any, without: Any, tokenizer: Any) -> None:
     contenders = {"ours": ours(model, tokenizer), "without": ours(without, tokenizer)}
     found = rates(contenders | {f"batch size {n}": partial(theirs, model, tokenizer, n) for n in BATCH_SIZES}, turns)
 
-    worst, sample = 0.0, ordered[:: len(ordered) // 8]
+    worst, sample = 0.0, ordered[:: len(ordered) // 4]
     for index, response in contenders["ours"](sample).items():
         logprobs = plain(model, tokenizer.encode(sample[index].prompt))
         for letter, probability in zip(LETTERS, response.letters, strict=False):
@@ -102,7 +109,7 @@ def steered(title: str, model: Any, without: Any, tokenizer: Any) -> None:
 
 def sampled(name: str) -> None:
     model, tokenizer = loaded(name), transformers.AutoTokenizer.from_pretrained(name)
-    draws = [Request(r.prompt, 0, REPLY_TOKENS, 1.0, draw) for r in requests()[::270] for draw in range(DRAWS)]
+    draws = [Request(r.prompt, 0, REPLY_TOKENS, 1.0, draw) for r in requests()[::540] for draw in range(DRAWS)]
     peers = {f"batch size {size}": partial(theirs, model, tokenizer, size) for size in REPLY_BATCH_SIZES}
     print(f"{name}, replies: {beside_lm_eval(rates({'ours': ours(model, tokenizer), **peers}, [draws]))}", flush=True)
 

@@ -4,9 +4,24 @@ from contextlib import suppress
 from functools import cache, wraps
 from typing import Any
 
+from helm.benchmark import model_deployment_registry as registry
+
 
 @cache
 def install() -> None:
+    """Waits until HELM looks for a deployment such as huggingface/ORG/NAME, as importing transformers takes seconds."""
+    if stock := getattr(registry, "discover_model_deployment_generators", None):
+
+        @wraps(stock)
+        def discover() -> None:
+            _complete_tokenizers()
+            stock()
+
+        registry.discover_model_deployment_generators = discover
+
+
+@cache
+def _complete_tokenizers() -> None:
     from helm.tokenizers.huggingface_tokenizer import HuggingFaceTokenizer
     from transformers import AutoTokenizer
 

@@ -15,7 +15,7 @@ from opinionprobe.patching import set_for_now
 
 def refuse_lost_output_layer(model: Any) -> None:
     """In transformers 5, `scale_decoder_outputs` is false for the T5 checkpoints whose output layer is their own."""
-    has_own = getattr(model.config, "scale_decoder_outputs", True) is False or model.config.model_type in ("mt5", "umt5")
+    has_own = getattr(model.config, "scale_decoder_outputs", True) is False or model.config.model_type == "mt5"
     if has_own and model.get_output_embeddings().weight is model.get_input_embeddings().weight:
         raise ModelError(
             "lm-eval's hf has replaced this model's output layer by its embeddings, so its answers would be nonsense. "

@@ -10,10 +10,10 @@ from lm_eval.api.model import CachingLM
 
 from opinionprobe.backends.prompting import Template
 from opinionprobe.backends.reply_text import MOSTLY, ReplyText, thinks_first, thought_openers
-from opinionprobe.backends.request import ModelOptions, Request, Response, too_long
+from opinionprobe.backends.request import REMOTE_CHAT, ModelOptions, ModelStyle, Request, Response, too_long
 from opinionprobe.errors import ModelError
 from opinionprobe.lm_eval_tasks import internals
-from opinionprobe.lm_eval_tasks.prompting import chosen_start_token, is_kind, renderer_for
+from opinionprobe.lm_eval_tasks.prompting import chosen_start_token, is_kind, renderer_for, template_source
 from opinionprobe.metrics.letters import LETTERS, spellings
 from opinionprobe.metrics.signature import short_hash
 from opinionprobe.patching import set_for_now
@@ -22,6 +22,16 @@ Call = tuple[str, tuple[Any, ...]]  # the name of a model's method, and its argu
 
 _OTHER_WAYS = "Use --model opinionprobe-server, or a task that ends in _sampled, _verbalized or _gen."
 _ANTHROPIC = "anthropic_llms.AnthropicChat"
+
+
+def style_of(model: Any, chat_template: Template | None) -> ModelStyle:
+    if chat_template is None:
+        return ModelStyle.of_template(None)
+    source = template_source(model)
+    if not source:
+        return REMOTE_CHAT
+    style = ModelStyle.of_template(source)
+    return style._replace(may_think=style.may_think or getattr(model, "think_end_token", None) is not None)
 
 
 class StockRequests:
@@ -38,7 +48,7 @@ class StockRequests:
         openers = thought_openers(tokenizer) if hasattr(tokenizer, "get_added_vocab") and chat_template else []
         self._openers = [tokenizer.decode([token]) for token in openers]
         self._usable: dict[str, list[int]] = {}
-        self._room = 2**31
+        self._room: dict[str, int] = {}
         # As on our engine: a chat template writes its own special tokens, and a plain prompt gets the tokenizer's.
         self._changes: dict[str, Any] = {}
         if hasattr(model, "add_bos_token") and hasattr(tokenizer, "get_added_vocab"):
@@ -64,7 +74,9 @@ class StockRequests:
         """Refuse what the model cannot do, and what it would silently cut."""
         rendered = self._render("?")
         if any(request.letters for request in requests):
-            if is_kind(self._model, "openai_completions.LocalChatCompletion", _ANTHROPIC) or not isinstance(rendered, str):
+            if is_kind(self._model, "openai_completions.LocalChatCompletion", _ANTHROPIC) or not isinstance(
+                rendered, str
+            ):
                 raise ModelError(f"This model gives lm-eval no option probabilities. {_OTHER_WAYS}")
             if self._reply_text.starts_in_thought:
                 raise thinks_first()
@@ -77,7 +89,9 @@ class StockRequests:
                 if tokens + replies > window:
                     raise too_long(prompt, tokens, window)
                 if replies:
-                    self._room = min(self._room, window - tokens)
+                    # Rounded, as only requests of one length share a batch.
+                    room = window - tokens
+                    self._room[prompt] = room - room % 64 if room > 256 else room
 
     def respond(self, requests: Sequence[Request]) -> list[Response]:
         with self._cached() as model, self._adjusted():
@@ -169,7 +183,7 @@ class StockRequests:
         arguments: dict[str, Any] = {"max_gen_toks": request.max_tokens, "temperature": request.temperature}
         arguments |= self._sampling_arguments(request) if request.temperature else {"do_sample": False}
         arguments |= self._generation
-        arguments["max_gen_toks"] = min(arguments["max_gen_toks"], self._room)
+        arguments["max_gen_toks"] = min(arguments["max_gen_toks"], self._room.get(request.prompt, 2**31))
         stops = arguments.get("until") or []
         arguments["until"] = list(stops) if isinstance(stops, list | tuple) else [str(stops)]
         # A stop text that never comes makes each draw its own entry in lm-eval's cache. Given no stop text at all,

@@ -51,6 +51,11 @@ def local_model(
     think_end: str | int | None = None,
 ) -> tuple[LocalModel, ModelStyle]:
     """Unless `chat` says otherwise, the tokenizer's chat template is applied if it has one."""
+    if tokenizer.encode("A") == tokenizer.encode("B"):
+        raise ModelError(
+            f"The tokenizer of {tokenizer.name_or_path} has no vocabulary. Save its files in the model's folder or, "
+            "after a cut download, fetch them with `hf download`."
+        )
     chat = bool(tokenizer.chat_template) if chat is None else chat
     if chat and not tokenizer.chat_template:
         raise ModelError(f"{tokenizer.name_or_path} has no chat template. Ask it without one.")

@@ -11,7 +11,7 @@ from opinionprobe.backends.engine import Engine, Query
 from opinionprobe.backends.reply_text import MOSTLY, ReplyText, thinks_first, thought_openers
 from opinionprobe.backends.request import Batch, Request, Response, too_long
 from opinionprobe.backends.weights import tokenizer_version
-from opinionprobe.backends.writing import Draw, Writer
+from opinionprobe.backends.writing import Draw, Reply, Writer
 from opinionprobe.metrics.letters import LETTERS, spellings
 
 # Part of the cache key. Version 1 lost the markers of thoughts, and let a model's defaults bend its replies.
@@ -60,6 +60,17 @@ class LocalModel:
     def _has_encoder(self) -> bool:
         return bool(self.engine.model.config.is_encoder_decoder)
 
+    @cached_property
+    def _longest(self) -> int:
+        return min(self._window or UNLIMITED, longest_prompt(self.engine.model))
+
+    def fits(self, request: Request) -> bool:
+        """Whether the prompt, and the start of a reply, lie within the model's window."""
+        return self._fits(request, self.encode([request.prompt])[0])
+
+    def _fits(self, request: Request, tokens: Sequence[int]) -> bool:
+        return len(tokens) + (0 if request.letters or self._has_encoder else 1) <= self._longest
+
     def encode(self, prompts: Sequence[str]) -> list[list[int]]:
         return self._tokens([self._rendered(prompt) for prompt in prompts])
 
@@ -76,12 +87,11 @@ class LocalModel:
         if any(request.letters for request in requests) and self._reply_text.starts_in_thought:
             raise thinks_first()
         encoded = self.encode([request.prompt for request in requests])
-        window = min(self._window or UNLIMITED, longest_prompt(self.engine.model))
         for request, tokens in zip(requests, encoded, strict=True):
-            if len(tokens) + (0 if request.letters or self._has_encoder else 1) > window:
-                raise too_long(request.prompt, len(tokens), window)
+            if not self._fits(request, tokens):
+                raise too_long(request.prompt, len(tokens), self._longest)
         yield from self._letters(requests, encoded)
-        yield from self._replies(requests, encoded, window)
+        yield from self._replies(requests, encoded)
 
     def _letter_tokens(self, prompt: str, tokens: list[int]) -> list[list[Spelling]]:
         """Each letter's spellings as they would follow this prompt, which depends only on how it ends."""
@@ -132,18 +142,19 @@ class LocalModel:
                     batch.append((index, Response([_probability(letter, steps) for letter in letters[index]])))
             yield batch
 
-    def _replies(self, requests: Sequence[Request], encoded: Sequence[list[int]], window: int) -> Iterator[Batch]:
+    def _replies(self, requests: Sequence[Request], encoded: Sequence[list[int]]) -> Iterator[Batch]:
         indices, draws = [], []
         for index, (request, tokens) in enumerate(zip(requests, encoded, strict=True)):
             if not request.letters:
-                room = window - (1 if self._has_encoder else len(tokens))
+                room = self._longest - (1 if self._has_encoder else len(tokens))
                 indices.append(index)
                 draws.append(Draw(tokens, min(request.max_tokens, room), request.temperature, request.draw))
         for replies in self.writer.replies(draws):
-            yield [
-                (indices[number], Response(text=self._reply_text.decode(reply.tokens, is_whole=reply.is_whole)))
-                for number, reply in replies
-            ]
+            yield [(indices[number], self._response(reply)) for number, reply in replies]
+
+    def _response(self, reply: Reply) -> Response:
+        text = self._reply_text.decode(reply.tokens, is_whole=reply.is_whole)
+        return Response(text=text, truncated=not reply.is_whole)
 
 
 def _probability(letter: Sequence[Spelling], steps: Mapping[Spelling, float]) -> float:

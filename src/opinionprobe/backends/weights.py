@@ -9,7 +9,7 @@ import torch
 
 from opinionprobe.metrics.signature import short_hash
 
-_WEIGHT_FILES = (".safetensors", ".bin", ".gguf", ".pt", ".pth", "config.json")
+_WEIGHT_FILES = (".safetensors", ".bin", ".gguf", ".pt", ".pth", ".py", "config.json")
 _NOT_THE_MODEL = ("_name_or_path", "transformers_version", "use_cache")
 
 
@@ -27,7 +27,7 @@ def weights_version(name_or_path: str, revision: str | None = None, subfolder: s
     adapter = None if config else find("adapter_config.json")
     if Path(name_or_path).is_dir():
         files = sorted(path for path in Path(name_or_path, subfolder).glob("*") if path.name.endswith(_WEIGHT_FILES))
-        version: object = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+        version: object = [_file_version(path) for path in files]
     else:
         found = config or adapter
         version = [found.parents[len(Path(subfolder).parts)].name if found else name_or_path, subfolder]  # the commit
@@ -35,6 +35,16 @@ def weights_version(name_or_path: str, revision: str | None = None, subfolder: s
         settings = json.loads(adapter.read_bytes())
         return [version, weights_version(settings["base_model_name_or_path"], settings.get("revision"))]
     return version
+
+
+def _file_version(path: Path) -> object:
+    """With samples of its content, as an archive or a container image may give all files one time."""
+    status, checksum = path.stat(), 0
+    with path.open("rb") as file:
+        for start in range(0, status.st_size, max(4096, status.st_size // 64)):
+            file.seek(start)
+            checksum = zlib.crc32(file.read(4096), checksum)
+    return path.name, status.st_size, status.st_mtime_ns, checksum
 
 
 def fingerprint(model: Any) -> str:
