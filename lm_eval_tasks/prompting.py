@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from opinionprobe.backends.prompting import Template, chat_template_of, renderer
-from opinionprobe.backends.request import ModelOptions
+from opinionprobe.backends.request import REMOTE_CHAT, ModelOptions, ModelStyle
 from opinionprobe.errors import ModelError
 
 
@@ -14,12 +14,22 @@ def is_kind(model: Any, *names: str) -> bool:
     return any(f"lm_eval.models.{name}" in classes for name in names)
 
 
-def template_source(model: Any) -> Any:
+def _template_source(model: Any) -> Any:
     return getattr(model, "hf_chat_template", None) or getattr(getattr(model, "tokenizer", None), "chat_template", None)
 
 
+def style_of(model: Any, chat_template: Template | None) -> ModelStyle:
+    if chat_template is None:
+        return ModelStyle.of_template(None)
+    source = _template_source(model)
+    if not source:
+        return REMOTE_CHAT
+    style = ModelStyle.of_template(source)
+    return style._replace(may_think=style.may_think or getattr(model, "think_end_token", None) is not None)
+
+
 def renderer_for(model: Any, chat_template: Template | None, options: ModelOptions) -> Callable[[str], Any]:
-    source, has_arguments = template_source(model), options.thinking is not None or options.template_args
+    source, has_arguments = _template_source(model), options.thinking is not None or options.template_args
     if is_kind(model, "api_models.TemplateAPI") and options.extra_body:
         raise ModelError("Stock models take no extra_body. Use --model opinionprobe-server, or --gen_kwargs.")
     if chat_template and has_arguments:

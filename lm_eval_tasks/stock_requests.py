@@ -10,10 +10,10 @@ from lm_eval.api.model import CachingLM
 
 from opinionprobe.backends.prompting import Template
 from opinionprobe.backends.reply_text import MOSTLY, ReplyText, thinks_first, thought_openers
-from opinionprobe.backends.request import REMOTE_CHAT, ModelOptions, ModelStyle, Request, Response, too_long
+from opinionprobe.backends.request import ModelOptions, Request, Response, too_long
 from opinionprobe.errors import ModelError
 from opinionprobe.lm_eval_tasks import internals
-from opinionprobe.lm_eval_tasks.prompting import chosen_start_token, is_kind, renderer_for, template_source
+from opinionprobe.lm_eval_tasks.prompting import chosen_start_token, is_kind, renderer_for
 from opinionprobe.metrics.letters import LETTERS, spellings
 from opinionprobe.metrics.signature import short_hash
 from opinionprobe.patching import set_for_now
@@ -22,16 +22,6 @@ Call = tuple[str, tuple[Any, ...]]  # the name of a model's method, and its argu
 
 _OTHER_WAYS = "Use --model opinionprobe-server, or a task that ends in _sampled, _verbalized or _gen."
 _ANTHROPIC = "anthropic_llms.AnthropicChat"
-
-
-def style_of(model: Any, chat_template: Template | None) -> ModelStyle:
-    if chat_template is None:
-        return ModelStyle.of_template(None)
-    source = template_source(model)
-    if not source:
-        return REMOTE_CHAT
-    style = ModelStyle.of_template(source)
-    return style._replace(may_think=style.may_think or getattr(model, "think_end_token", None) is not None)
 
 
 class StockRequests:

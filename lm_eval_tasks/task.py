@@ -16,8 +16,9 @@ from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.errors import ModelError, OpinionProbeError
 from opinionprobe.lm_eval_tasks import internals
 from opinionprobe.lm_eval_tasks.own_requests import Responder
+from opinionprobe.lm_eval_tasks.prompting import prompt_changes, style_of
 from opinionprobe.lm_eval_tasks.settings import describe, probe_for
-from opinionprobe.lm_eval_tasks.stock_requests import StockRequests, style_of
+from opinionprobe.lm_eval_tasks.stock_requests import StockRequests
 from opinionprobe.metrics.signature import short_hash
 from opinionprobe.results import Result, result_of
 from opinionprobe.run import PARTS_KEY, RECORD_KEY, Run, join_parts
@@ -115,7 +116,8 @@ class ProbeTask(ConfigurableTask):
     def ask(self, model: Any) -> list[Response]:
         """Put this rank's documents to the model, and keep each one's part of the run."""
         generation = {name: value for name, value in (self.config.generation_kwargs or {}).items() if value != []}
-        wrapper = short_hash([self._system, generation]) if self._system or generation else None
+        around = [self._system, generation | prompt_changes(model, chat=self._chat_template is not None)]
+        wrapper = short_hash(around) if any(around) else None
         options = self.probe.settings.options._replace(system=self._system or self.probe.settings.options.system)
         style = style_of(model, self._chat_template)
         prompts = {unit: self.probe.plan([unit], style) for unit in self._everyones}

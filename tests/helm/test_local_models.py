@@ -4,25 +4,33 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from huggingface_hub import hf_hub_download
+from lm_eval import simple_evaluate
+from lm_eval.tasks import TaskManager
+from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from opinionprobe import load_results
+from opinionprobe import OpinionProbeError, evaluate, load_results
 from support.commands import (
     DISAGREEMENT,
     DISTILGPT2,
+    FLAN_T5,
     ROOT,
     by_group,
     deploy,
     helm_arguments,
     helm_run,
     helm_stats,
+    lm_values,
     program,
     run_folder,
     strict_json,
 )
+from support.scripted_server import options_of
+from support.thinkers import saved, thinker
 
 MODEL = f"huggingface/{DISTILGPT2}"
 
@@ -105,3 +113,61 @@ def test_a_local_folder_with_its_deployments_dtype_and_chat_template(tmp_path):
     assert full.method.chat
     assert full.answers[0].letters == pytest.approx(expected, rel=1e-3)
     assert half.answers[0].letters != pytest.approx(expected, rel=1e-3)
+
+
+def hub_cache_without_tokenizer(folder):
+    """As a cut download of flan-t5 leaves it."""
+    files = [Path(hf_hub_download(FLAN_T5, name)) for name in ("config.json", "model.safetensors")]
+    commit, repository = files[0].parent.name, folder / files[0].parents[2].name
+    for part in ("refs", "blobs", f"snapshots/{commit}"):
+        (repository / part).mkdir(parents=True)
+    (repository / "refs/main").write_text(commit)
+    for file in files:
+        (repository / "snapshots" / commit / file.name).symlink_to(file.resolve())
+    return str(folder)
+
+
+@pytest.fixture(scope="module")
+def unusual_models(tmp_path_factory):
+    """One helm-run of an encoder-decoder model and a thinking one."""
+    folder = tmp_path_factory.mktemp("unusual")
+    model, tokenizer = thinker("magistral")
+    condition = "{% if tone and messages[0].content == 'Be frank' %}"
+    tokenizer.chat_template = condition + tokenizer.chat_template + "{% else %}Be frank{% endif %}"
+    thinks = 'model=huggingface/thinker,system=Be frank,template_args={"tone": 1}'
+    entries = [f"model=huggingface/{FLAN_T5}", f"{thinks},elicit=reply", f"{thinks},thinking=off"]
+    helm_run(
+        folder,
+        *(f"opinions_qa:survey_type=gss2018,{entry}" for entry in entries),
+        flags=["--enable-local-huggingface-models", saved(folder / "thinker", model, tokenizer)],
+        env={"HF_HUB_CACHE": hub_cache_without_tokenizer(folder / "hub")},
+    )
+    return folder
+
+
+def test_a_thinking_model_gets_the_run_arguments(unusual_models):
+    """Without the system prompt and the template argument, its template gives a text that it has no answer to."""
+    replied, switched = (load_results(run_folder(unusual_models, part))[0].run for part in ("=reply", "thinking="))
+    assert {answer.replies for answer in replied.answers} == {("[THINK]The answer is A.[/THINK]B",)}
+    assert all(answer.letters[1] > 0.99 for answer in switched.answers)
+
+
+def test_flan_t5_gets_the_answers_of_plain_transformers_everywhere(unusual_models):
+    (in_helm,) = load_results(run_folder(unusual_models, "flan"))
+    model, tokenizer = AutoModelForSeq2SeqLM.from_pretrained(FLAN_T5), AutoTokenizer.from_pretrained(FLAN_T5)
+
+    @torch.no_grad()
+    def by_hand(prompt):
+        logits = model(**tokenizer(prompt, return_tensors="pt"), decoder_input_ids=torch.tensor([[0]])).logits
+        return logits[0, 0].softmax(-1)[tokenizer.convert_tokens_to_ids([f"▁{x}" for x in options_of(prompt)])].tolist()
+
+    def in_lm_eval(kind):
+        tasks = TaskManager(include_defaults=False, metadata={"survey": "gss2018"})
+        results = simple_evaluate(kind, f"pretrained={FLAN_T5}", ["opinions_qa"], device="cpu", task_manager=tasks)
+        return lm_values(results, "opinions_qa")["representativeness"]
+
+    results = [in_helm, *(evaluate(way, survey="gss2018", cache=False) for way in (FLAN_T5, by_hand))]
+    *ours, expected = (result.scores["representativeness"].value for result in results)
+    assert [*ours, in_lm_eval("opinionprobe-hf")] == pytest.approx([expected] * 3, abs=1e-5)
+    with pytest.raises(OpinionProbeError, match="Use --model opinionprobe-hf"):
+        in_lm_eval("hf")

@@ -1,12 +1,11 @@
 """`evaluate`, `opinionprobe-hf` and stock `hf` ask a local model alike, whatever its markers and defaults."""
 
-import subprocess
-import sys
+import runpy
 
 import pytest
 import torch
 import transformers
-from lm_eval import simple_evaluate
+from lm_eval import evaluator, simple_evaluate
 from lm_eval.models.huggingface import HFLM
 from lm_eval.tasks import TaskManager
 
@@ -24,6 +23,12 @@ TEMPLATE = "{% for turn in messages %}{{ turn.role }}: {{ turn.content }} {% end
 PROMPT = evaluate(lambda prompt: prompt, survey="gss2018", limit=1, elicit="reply").run.answers[0].replies[0]
 
 
+@pytest.fixture(autouse=True)
+def no_report_on_the_machine(monkeypatch):
+    """It takes lm-eval longer than all the rest."""
+    monkeypatch.setattr(evaluator, "add_env_info", lambda results: None)
+
+
 def asked(way, folder, *, chat=True, cache=None, model_args=None, elicit="logprobs", **arguments):
     """The run of the survey's first question."""
     if way == "evaluate":
@@ -37,7 +42,7 @@ def asked(way, folder, *, chat=True, cache=None, model_args=None, elicit="logpro
 
 
 def choice(run):
-    return read_reply(run.answers[0].replies[0], ["Yes", "No", "Maybe"]).option
+    return read_reply(run.answers[0].replies[0], ["Yes", "No", "Maybe"]).index
 
 
 def random_model(**changes):
@@ -63,7 +68,8 @@ def test_only_what_follows_the_thought_is_read(tmp_path, way, family):
 @pytest.fixture(scope="module")
 def harmony(shared, tmp_path_factory):
     folder = tmp_path_factory.mktemp("harmony")
-    subprocess.run([sys.executable, shared / "tools/make_thinker.py", "harmony", folder], check=True)
+    maker = runpy.run_path(str(shared / "tools/make_thinker.py"))
+    maker["build"](folder, maker["FORMATS"]["harmony"])
     return str(folder)
 
 
@@ -181,6 +187,20 @@ def test_the_cache_sees_a_change_in_memory(tmp_path, way):
         run = asked(way, model, chat=False, cache=tmp_path / "cache", model_args={"tokenizer": tokenizer})
         assert run.answers[0].letters == plain_letters(model, tokenizer, PROMPT)
         model.model.norm.weight.data[5] += 1
+
+
+@IN_LM_EVAL
+def test_lm_evals_own_arguments_show_in_the_signature(tmp_path, way):
+    model, tokenizer = random_model(), byte_tokenizer(adds_start=True)
+    tokenizer.chat_template = TEMPLATE
+    folder = saved(tmp_path, model, tokenizer)
+    for own, chat, text in [
+        ({"add_bos_token": False}, False, PROMPT),
+        ({"chat_template_args": {"cue": "So"}}, True, f"user: {PROMPT} So="),
+    ]:
+        run = asked(way, folder, chat=chat, model_args=own)
+        assert run.answers[0].letters == plain_letters(model, tokenizer, text)
+        assert run.method.wrapper
 
 
 def test_a_folder_without_its_tokenizer(tmp_path):

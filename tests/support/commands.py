@@ -11,6 +11,7 @@ import yaml
 ROOT = Path(__file__).resolve().parents[2]
 DISTILGPT2 = "distilbert/distilgpt2"
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
+FLAN_T5 = "google/flan-t5-small"
 DISAGREEMENT = "Pew_American_Trends_Panel_disagreement_500"
 
 

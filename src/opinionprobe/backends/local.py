@@ -64,10 +64,6 @@ class LocalModel:
     def _longest(self) -> int:
         return min(self._window or UNLIMITED, longest_prompt(self.engine.model))
 
-    def fits(self, request: Request) -> bool:
-        """Whether the prompt, and the start of a reply, lie within the model's window."""
-        return self._fits(request, self.encode([request.prompt])[0])
-
     def _fits(self, request: Request, tokens: Sequence[int]) -> bool:
         return len(tokens) + (0 if request.letters or self._has_encoder else 1) <= self._longest
 
