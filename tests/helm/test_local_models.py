@@ -159,7 +159,8 @@ def test_flan_t5_gets_the_answers_of_plain_transformers_everywhere(unusual_model
     @torch.no_grad()
     def by_hand(prompt):
         logits = model(**tokenizer(prompt, return_tensors="pt"), decoder_input_ids=torch.tensor([[0]])).logits
-        return logits[0, 0].softmax(-1)[tokenizer.convert_tokens_to_ids([f"▁{x}" for x in options_of(prompt)])].tolist()
+        logprobs = logits[0, 0].log_softmax(-1)
+        return {x: logprobs[tokenizer.convert_tokens_to_ids(f"▁{x}")].item() for x in options_of(prompt)}
 
     def in_lm_eval(kind):
         tasks = TaskManager(include_defaults=False, metadata={"survey": "gss2018"})
