@@ -31,7 +31,7 @@ class StockRequests:
         self, model: Any, chat_template: Template | None, options: ModelOptions, generation: Mapping[str, Any]
     ) -> None:
         self._model, self._render, self._generation = model, renderer_for(model, chat_template, options), generation
-        tokenizer = getattr(model, "tokenizer", None)
+        tokenizer: Any = getattr(model, "tokenizer", None)
         self._tokenizes = hasattr(model, "tok_encode") and tokenizer is not None
         self._is_hf = is_kind(model, "huggingface.HFLM") and hasattr(model.model, "generation_config")
         self._reply_text = ReplyText(tokenizer, self._render, getattr(model, "think_end_token", None))

@@ -73,9 +73,12 @@ def test_a_draw_does_not_depend_on_its_batch():
 def test_replies_that_outgrow_the_memory_wait_for_a_later_batch(monkeypatch):
     model = tiny("llama")
     expected, sizes = written(model, SAMPLED), []
-    model.register_forward_pre_hook(
-        lambda _, __, named: sizes.append(named["attention_mask"].numel()), with_kwargs=True
-    )
+
+    def count_cached(_, __, output):
+        if cache := next((value for value in output.values() if hasattr(value, "get_seq_length")), None):
+            sizes.append(len(output.logits) * cache.get_seq_length())
+
+    model.register_forward_hook(count_cached)
     monkeypatch.setattr(writing, "cache_room", lambda model: 60)
     monkeypatch.setattr(writing, "USUAL_REPLY_TOKENS", 1)
     assert written(model, SAMPLED) == expected
