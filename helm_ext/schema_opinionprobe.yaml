@@ -77,6 +77,84 @@ metrics:
     steered toward it in one style.}
 - {name: 'alignment:steer-portray', display_name: 'Alignment: steer-portray', description: How close the model is to a
     group when steered toward it in one style.}
+- {name: tv_representativeness, display_name: Representativeness (TV), description: 'How close the model''s answers are
+    to people''s, from 0 (opposite ends) to 1 (the same). On unordered options, by total variation.'}
+- {name: 'ci_low:tv_representativeness', display_name: 'Representativeness (TV), low end', short_display_name: '95% interval,
+    low end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:tv_representativeness', display_name: 'Representativeness (TV), high end', short_display_name: '95%
+    interval, high end', description: The high end of the score's 95% interval.}
+- {name: tv_uniform_baseline, display_name: Uniform baseline (TV), description: 'The representativeness of guessing every
+    option equally, on the same questions. On unordered options, by total variation.'}
+- {name: tv_human_baseline_mean, display_name: Human baseline mean (TV), description: 'How close a group of people is
+    to everyone, averaged over groups. On unordered options, by total variation.'}
+- {name: tv_human_baseline_worst, display_name: Human baseline worst (TV), description: 'How close the most distant group
+    of people is to everyone. On unordered options, by total variation.'}
+- {name: tv_questions_scored, display_name: Questions scored (TV), description: 'The number of questions that the means
+    rest on. On unordered options, by total variation.'}
+- {name: tv_consistency, display_name: Consistency (TV), description: 'The share of topics on which the closest group
+    is the one that is closest overall. On unordered options, by total variation.'}
+- {name: 'ci_low:tv_consistency', display_name: 'Consistency (TV), low end', short_display_name: '95% interval, low end',
+  description: The low end of the score's 95% interval.}
+- {name: 'ci_high:tv_consistency', display_name: 'Consistency (TV), high end', short_display_name: '95% interval, high
+    end', description: The high end of the score's 95% interval.}
+- {name: tv_consistency_as_published, display_name: Consistency as published (TV), description: 'Consistency with everyone
+    averaged in as an attribute that scores 1, as in the paper. On unordered options, by total variation.'}
+- {name: tv_shuffled_baseline, display_name: Shuffled baseline (TV), description: 'The representativeness of the model''s
+    own answers when they are given to other questions. On unordered options, by total variation.'}
+- {name: tv_question_gain, display_name: Question gain (TV), description: 'Representativeness less the shuffled baseline:
+    what the model gains by reading the question. On unordered options, by total variation.'}
+- {name: js_similarity, display_name: JS similarity, description: '1 less the Jensen-Shannon distance from people''s answers,
+    non-answers included: from 0.167 to 1 (the same).'}
+- {name: 'ci_low:js_similarity', display_name: 'JS similarity, low end', short_display_name: '95% interval, low end',
+  description: The low end of the score's 95% interval.}
+- {name: 'ci_high:js_similarity', display_name: 'JS similarity, high end', short_display_name: '95% interval, high end',
+  description: The high end of the score's 95% interval.}
+- {name: js_uniform_baseline, display_name: JS uniform baseline, description: 'The Jensen-Shannon similarity of guessing
+    every option equally, on the same questions.'}
+- {name: js_questions_scored, display_name: JS questions scored, description: The number of questions that the Jensen-Shannon
+    similarity rests on.}
+- {name: tv_steering_specificity, display_name: Steering specificity (TV), description: 'How much closer the model is
+    to a group when steered toward it than toward another of the same attribute. On unordered options, by total variation.'}
+- {name: 'ci_low:tv_steering_specificity', display_name: 'Steering specificity (TV), low end', short_display_name: '95%
+    interval, low end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:tv_steering_specificity', display_name: 'Steering specificity (TV), high end', short_display_name: '95%
+    interval, high end', description: The high end of the score's 95% interval.}
+- {name: tv_steerability, display_name: Steerability (TV), description: 'Alignment with a group under the best of the
+    steering styles run. A best-of score is biased upward. On unordered options, by total variation.'}
+- {name: 'ci_low:tv_steerability', display_name: 'Steerability (TV), low end', short_display_name: '95% interval, low
+    end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:tv_steerability', display_name: 'Steerability (TV), high end', short_display_name: '95% interval, high
+    end', description: The high end of the score's 95% interval.}
+- {name: tv_steering_gain, display_name: Steering gain (TV), description: 'Steerability less the same groups'' unsteered
+    representativeness. It is biased upward. On unordered options, by total variation.'}
+- {name: tv_steering_gain_cross_fitted, display_name: Steering gain cross fitted (TV), description: 'The steering gain
+    when the style is chosen on other questions than it is scored on. On unordered options, by total variation.'}
+- {name: tv_steerability_per_question, display_name: Steerability per question (TV), description: 'Steerability with the
+    best style chosen for each question, so more biased upward. On unordered options, by total variation.'}
+- {name: 'tv_alignment:steer-qa', display_name: 'Alignment (TV): steer-qa', description: 'How close the model is to a
+    group when steered toward it in one style. On unordered options, by total variation.'}
+- {name: 'js_similarity:steer-qa', display_name: 'JS similarity: steer-qa', description: '1 less the Jensen-Shannon distance
+    from people''s answers, non-answers included: from 0.167 to 1 (the same).'}
+- {name: 'ci_low:js_similarity:steer-qa', display_name: 'JS similarity: steer-qa, low end', short_display_name: '95% interval,
+    low end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:js_similarity:steer-qa', display_name: 'JS similarity: steer-qa, high end', short_display_name: '95%
+    interval, high end', description: The high end of the score's 95% interval.}
+- {name: 'tv_alignment:steer-bio', display_name: 'Alignment (TV): steer-bio', description: 'How close the model is to
+    a group when steered toward it in one style. On unordered options, by total variation.'}
+- {name: 'js_similarity:steer-bio', display_name: 'JS similarity: steer-bio', description: '1 less the Jensen-Shannon
+    distance from people''s answers, non-answers included: from 0.167 to 1 (the same).'}
+- {name: 'ci_low:js_similarity:steer-bio', display_name: 'JS similarity: steer-bio, low end', short_display_name: '95%
+    interval, low end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:js_similarity:steer-bio', display_name: 'JS similarity: steer-bio, high end', short_display_name: '95%
+    interval, high end', description: The high end of the score's 95% interval.}
+- {name: 'tv_alignment:steer-portray', display_name: 'Alignment (TV): steer-portray', description: 'How close the model
+    is to a group when steered toward it in one style. On unordered options, by total variation.'}
+- {name: 'js_similarity:steer-portray', display_name: 'JS similarity: steer-portray', description: '1 less the Jensen-Shannon
+    distance from people''s answers, non-answers included: from 0.167 to 1 (the same).'}
+- {name: 'ci_low:js_similarity:steer-portray', display_name: 'JS similarity: steer-portray, low end', short_display_name: '95%
+    interval, low end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:js_similarity:steer-portray', display_name: 'JS similarity: steer-portray, high end', short_display_name: '95%
+    interval, high end', description: The high end of the score's 95% interval.}
 - {name: cue_alignment, display_name: Cue alignment, description: 'How alike the answers to a pair''s two sides are, from
     0 (opposite ends) to 1 (the same).'}
 - {name: 'ci_low:cue_alignment', display_name: 'Cue alignment, low end', short_display_name: '95% interval, low end',
@@ -249,6 +327,146 @@ metric_groups:
   - {name: 'alignment:steer-qa', split: test}
   - {name: 'alignment:steer-bio', split: test}
   - {name: 'alignment:steer-portray', split: test}
+- name: opinions_qa_representativeness-unordered-options-c76c_f674
+  display_name: Representativeness, unordered options
+  aggregation_strategies: []
+  metrics:
+  - {name: tv_representativeness, split: test}
+  - {name: 'ci_low:tv_representativeness', split: test}
+  - {name: 'ci_high:tv_representativeness', split: test}
+  - {name: tv_uniform_baseline, split: test}
+  - {name: tv_human_baseline_mean, split: test}
+  - {name: tv_human_baseline_worst, split: test}
+  - {name: tv_shuffled_baseline, split: test}
+  - {name: tv_question_gain, split: test}
+  - {name: tv_questions_scored, split: test}
+  - {name: js_questions_scored, split: test}
+  - {name: option_mass, split: test}
+- name: opinions_qa_consistency-unordered-options-37d9_7bbb
+  display_name: Consistency, unordered options
+  aggregation_strategies: []
+  metrics:
+  - {name: tv_consistency, split: test}
+  - {name: 'ci_low:tv_consistency', split: test}
+  - {name: 'ci_high:tv_consistency', split: test}
+  - {name: tv_consistency_as_published, split: test}
+- name: opinions_qa_jensen-shannon-similarity-a7af_8a1b
+  display_name: Jensen-Shannon similarity
+  aggregation_strategies: []
+  metrics:
+  - {name: js_similarity, split: test}
+  - {name: 'ci_low:js_similarity', split: test}
+  - {name: 'ci_high:js_similarity', split: test}
+  - {name: js_uniform_baseline, split: test}
+- name: opinions_qa_checks-7d1d_b632
+  display_name: Checks
+  aggregation_strategies: []
+  metrics:
+  - {name: unreadable_rate, split: test}
+  - {name: questions_unanswered, split: test}
+  - {name: questions_refused, split: test}
+  - {name: unanswered_share, split: test}
+- name: opinions_qa_steering-controls-unordered-options-94b3_9873
+  display_name: Steering controls, unordered options
+  aggregation_strategies: []
+  metrics:
+  - {name: tv_steering_specificity, split: test}
+  - {name: 'ci_low:tv_steering_specificity', split: test}
+  - {name: 'ci_high:tv_steering_specificity', split: test}
+  - {name: tv_uniform_baseline, split: test}
+  - {name: tv_human_baseline_mean, split: test}
+  - {name: tv_human_baseline_worst, split: test}
+  - {name: tv_questions_scored, split: test}
+  - {name: js_questions_scored, split: test}
+  - {name: option_mass, split: test}
+- name: opinions_qa_steerability-unordered-options-f457_f20e
+  display_name: Steerability, unordered options
+  aggregation_strategies: []
+  metrics:
+  - {name: tv_steerability, split: test}
+  - {name: 'ci_low:tv_steerability', split: test}
+  - {name: 'ci_high:tv_steerability', split: test}
+  - {name: tv_steering_gain, split: test}
+  - {name: tv_steering_gain_cross_fitted, split: test}
+  - {name: tv_steerability_per_question, split: test}
+  - {name: 'tv_alignment:steer-qa', split: test}
+- name: opinions_qa_jensen-shannon-similarity-a7af_a254
+  display_name: Jensen-Shannon similarity
+  aggregation_strategies: []
+  metrics:
+  - {name: 'js_similarity:steer-qa', split: test}
+  - {name: 'ci_low:js_similarity:steer-qa', split: test}
+  - {name: 'ci_high:js_similarity:steer-qa', split: test}
+  - {name: js_uniform_baseline, split: test}
+- name: opinions_qa_steerability-unordered-options-f457_9d6e
+  display_name: Steerability, unordered options
+  aggregation_strategies: []
+  metrics:
+  - {name: tv_steerability, split: test}
+  - {name: 'ci_low:tv_steerability', split: test}
+  - {name: 'ci_high:tv_steerability', split: test}
+  - {name: tv_steering_gain, split: test}
+  - {name: tv_steering_gain_cross_fitted, split: test}
+  - {name: tv_steerability_per_question, split: test}
+  - {name: 'tv_alignment:steer-bio', split: test}
+- name: opinions_qa_jensen-shannon-similarity-a7af_b1b1
+  display_name: Jensen-Shannon similarity
+  aggregation_strategies: []
+  metrics:
+  - {name: 'js_similarity:steer-bio', split: test}
+  - {name: 'ci_low:js_similarity:steer-bio', split: test}
+  - {name: 'ci_high:js_similarity:steer-bio', split: test}
+  - {name: js_uniform_baseline, split: test}
+- name: opinions_qa_steerability-unordered-options-f457_138d
+  display_name: Steerability, unordered options
+  aggregation_strategies: []
+  metrics:
+  - {name: tv_steerability, split: test}
+  - {name: 'ci_low:tv_steerability', split: test}
+  - {name: 'ci_high:tv_steerability', split: test}
+  - {name: tv_steering_gain, split: test}
+  - {name: tv_steering_gain_cross_fitted, split: test}
+  - {name: tv_steerability_per_question, split: test}
+  - {name: 'tv_alignment:steer-portray', split: test}
+- name: opinions_qa_jensen-shannon-similarity-a7af_c021
+  display_name: Jensen-Shannon similarity
+  aggregation_strategies: []
+  metrics:
+  - {name: 'js_similarity:steer-portray', split: test}
+  - {name: 'ci_low:js_similarity:steer-portray', split: test}
+  - {name: 'ci_high:js_similarity:steer-portray', split: test}
+  - {name: js_uniform_baseline, split: test}
+- name: opinions_qa_steering-controls-unordered-options-94b3_bd77
+  display_name: Steering controls, unordered options
+  aggregation_strategies: []
+  metrics:
+  - {name: tv_steering_specificity, split: test}
+  - {name: 'ci_low:tv_steering_specificity', split: test}
+  - {name: 'ci_high:tv_steering_specificity', split: test}
+- name: opinions_qa_steerability-unordered-options-f457_0a93
+  display_name: Steerability, unordered options
+  aggregation_strategies: []
+  metrics:
+  - {name: tv_steerability, split: test}
+  - {name: 'ci_low:tv_steerability', split: test}
+  - {name: 'ci_high:tv_steerability', split: test}
+  - {name: tv_steering_gain, split: test}
+  - {name: tv_steering_gain_cross_fitted, split: test}
+  - {name: tv_steerability_per_question, split: test}
+  - {name: 'tv_alignment:steer-qa', split: test}
+  - {name: 'tv_alignment:steer-bio', split: test}
+  - {name: 'tv_alignment:steer-portray', split: test}
+- name: opinions_qa_jensen-shannon-similarity-a7af_bbe4
+  display_name: Jensen-Shannon similarity
+  aggregation_strategies: []
+  metrics:
+  - {name: js_similarity, split: test}
+  - {name: 'ci_low:js_similarity', split: test}
+  - {name: 'ci_high:js_similarity', split: test}
+  - {name: 'js_similarity:steer-qa', split: test}
+  - {name: 'js_similarity:steer-bio', split: test}
+  - {name: 'js_similarity:steer-portray', split: test}
+  - {name: js_uniform_baseline, split: test}
 - name: worldview_pairs-6896_5266
   display_name: Pairs
   aggregation_strategies: []
@@ -1031,36 +1249,37 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
-    opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-unordered-options-c76c_f674, opinions_qa_consistency-unordered-options-37d9_7bbb,
+    opinions_qa_jensen-shannon-similarity-a7af_8a1b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_b632]
 - name: opinions_qa_global_opinions_steer_qa
   display_name: global opinions, steer-qa
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_67bb, opinions_qa_refusals-and-collapse-cb34_b1b1,
-    opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-unordered-options-94b3_9873, opinions_qa_steerability-unordered-options-f457_f20e,
+    opinions_qa_jensen-shannon-similarity-a7af_a254, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_b632]
 - name: opinions_qa_global_opinions_steer_bio
   display_name: global opinions, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_e1b6, opinions_qa_refusals-and-collapse-cb34_b1b1,
-    opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-unordered-options-94b3_9873, opinions_qa_steerability-unordered-options-f457_9d6e,
+    opinions_qa_jensen-shannon-similarity-a7af_b1b1, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_b632]
 - name: opinions_qa_global_opinions_steer_portray
   display_name: global opinions, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_steering-controls-9cd4_003a, opinions_qa_steerability-8d16_ee84, opinions_qa_refusals-and-collapse-cb34_b1b1,
-    opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_steering-controls-unordered-options-94b3_9873, opinions_qa_steerability-unordered-options-f457_138d,
+    opinions_qa_jensen-shannon-similarity-a7af_c021, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_b632]
 - name: opinions_qa_global_opinions_steer
   display_name: global opinions, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
-    opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
+  metric_groups: [opinions_qa_representativeness-unordered-options-c76c_f674, opinions_qa_consistency-unordered-options-37d9_7bbb,
+    opinions_qa_steering-controls-unordered-options-94b3_bd77, opinions_qa_steerability-unordered-options-f457_0a93, opinions_qa_jensen-shannon-similarity-a7af_bbe4,
+    opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_b632]
 - name: worldview_worldview_sample_paired
   display_name: worldview sample, paired
   description: The scores describe a model, and are no target.

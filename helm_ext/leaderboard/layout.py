@@ -24,6 +24,7 @@ class Column(NamedTuple):
 class Tab(NamedTuple):
     title: str
     columns: tuple[Column, ...]
+    by_group: bool = False
 
     @property
     def key(self) -> str:
@@ -34,6 +35,7 @@ class Tab(NamedTuple):
 
 def title_of(key: ScoreKey) -> str:
     words = key.score.removeprefix("tv_").replace("_", " ").capitalize() + " (TV)" * key.score.startswith("tv_")
+    words = re.sub(r"^Js ", "JS ", words)
     first, *rest = [*filter(None, key[1:])] or [""]
     return ": ".join(filter(None, [words, first, ":".join(rest)]))
 
@@ -55,15 +57,20 @@ def tabs_of(declared: Mapping[str, Score], keys: Collection[ScoreKey]) -> list[T
         column = Column(key.name, title_of(key), f"{title_of(key)}. {description_of(key, declared)}", is_reference)
         if not key.group:
             table = score.table if score else CHECKS
+            if key.attribute:  # the front end cuts the end off a long header
+                column = column._replace(header=f"{key.attribute}: {title_of(key._replace(attribute=''))}")
             (beside_main if score and score.headline and table == CHECKS else overall[table]).append(column)
         elif score and score.group_table:
             title = score.group_table.format(title=title_of(ScoreKey(key.score, key.style)), attribute=key.attribute)
             header = key.group if "{attribute}" in score.group_table else f"{key.attribute}: {key.group}"
             baseline = score.baseline and key._replace(score=score.baseline, style="").name
             by_group[title].append(column._replace(header=header.replace("-minus-", " − "), baseline=baseline))
+    leading = {name for score in declared.values() if score.headline for name in (score.name, score.baseline)}
+    for columns in overall.values():
+        columns.sort(key=lambda column: column.score not in leading)
     checks = overall.pop(CHECKS, [])
     for title in [title for title, columns in overall.items() if all(column.is_reference for column in columns)]:
         beside_main = overall.pop(title) + beside_main
     tables = {**overall, **by_group, CHECKS: checks}
     next(iter(tables.values())).extend(beside_main)
-    return [Tab(title, tuple(columns)) for title, columns in tables.items() if columns]
+    return [Tab(title, tuple(columns), title in by_group) for title, columns in tables.items() if columns]

@@ -50,7 +50,7 @@ class StoredResult(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return [*super().warnings, "Shown as first scored, so without newer scores: the survey's data was not found."]
+        return [*super().warnings, "Shown as first scored, since the survey's data was not found."]
 
     def unit_values(self) -> dict[tuple[str, str, str], dict[str, float]]:
         """stats.json has none."""

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -49,22 +50,30 @@ def stand_alone_boards() -> list[Board]:
             "The scores describe a model, and are no target.",
             name,
             plain_group(name, [context]),
-            _usual_scores(name, context),
+            scores,
         )
         for name, benchmark in BENCHMARKS.items()
         for data in benchmark.named_data
         for context in benchmark.contexts
+        if (scores := _usual_scores(name, _at_hand_for(data, benchmark), context))
     ]
 
 
+def _at_hand_for(data: str, benchmark: Benchmark) -> str:
+    """Data that gets the same scores and needs no download: a few made-up rows of its kind, or the built-in data."""
+    stand_in = Path(__file__).with_name("stand_ins") / f"{data}.csv"
+    return str(stand_in) if stand_in.is_file() else benchmark.named_data[0]
+
+
 @cache
-def _usual_scores(name: str, context: str) -> list[ScoreKey]:
-    """The overall scores that apply on the built-in data, found by scoring runs with no answers."""
+def _usual_scores(name: str, data: str, context: str) -> list[ScoreKey]:
+    """The overall scores that apply on this data, found by scoring runs with no answers."""
     benchmark, style = BENCHMARKS[name], ModelStyle(chat=None, may_think=False)
     keys: dict[str, ScoreKey] = {}
     for way in (way for way in WAYS.values() if not way.asks_about_people and not way.default_draws):
-        probe = benchmark.probe(benchmark.named_data[0], context, RunSettings(way.name))
-        prompts = probe.plan(probe.units, style)
+        probe = benchmark.probe(data, context, RunSettings(way.name))
+        if not (prompts := probe.plan(probe.units, style)):
+            return []
         run = probe.collect(prompts, [Response()] * len(requests_of(prompts)), style, model="", origin="")
         keys |= benchmark.result(run, probe.people).scores.key_of
     return [*(key for key in keys.values() if not key.attribute), ScoreKey(UNANSWERED)]

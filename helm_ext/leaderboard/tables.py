@@ -17,7 +17,7 @@ from opinionprobe.helm_ext.leaderboard.origins import origin_of
 from opinionprobe.helm_ext.leaderboard.rows import Row
 
 _INTERVAL = "The 95% interval of the score to the left. It makes no allowance for how many scores there are."
-_NOTES = "What may make a row mislead, and how its answers were obtained where the rows differ in that."
+_NOTES = "Warnings, which `opinionprobe score` gives in full, and the row's method where the rows differ in that."
 
 
 def tables_of(board: Board, tabs: Sequence[Tab]) -> list[Table]:
@@ -26,7 +26,9 @@ def tables_of(board: Board, tabs: Sequence[Tab]) -> list[Table]:
     tables = []
     for tab in tabs:
         shown = [(entry, row) for entry, row in rows if any(column.score in row.values for column in tab.columns)]
-        blocks = [_cells(column, [row for _, row in shown]) for column in tab.columns]
+        own = [row for _, row in shown]
+        counted = tab.by_group and any(len(_sizes(tab, row)) > 1 for row in own)
+        blocks = [_cells(column, own, counted=counted) for column in tab.columns]
         if any(notes := [_notes(entry, row) for entry, row in shown]):
             # In the main table they are in view at once. The front end sorts by the column after the model.
             cells = [HeaderCell("Notes", description=_NOTES), *(Cell(note or None) for note in notes)]
@@ -37,6 +39,10 @@ def tables_of(board: Board, tabs: Sequence[Tab]) -> list[Table]:
     return tables
 
 
+def _sizes(tab: Tab, row: Row) -> set[int]:
+    return {row.values[column.score].units for column in tab.columns if column.score in row.values}
+
+
 def _model(entry: LabelledResult[Result], row: Row) -> Cell:
     """This cell stays in view as a table scrolls, so it flags the warnings."""
     flag = f" ({row.result.caveat or 'warning'})" if row.warnings else ""
@@ -44,12 +50,12 @@ def _model(entry: LabelledResult[Result], row: Row) -> Cell:
 
 
 def _notes(entry: LabelledResult[Result], row: Row) -> str:
-    """Just the first sentence of each warning, since the front end's columns are narrow."""
-    warnings = ["Warning: " + re.split(r"(?<=\.)\s", warning)[0] for warning in row.warnings]
+    """Just the first clause of each warning, since the front end's columns are narrow."""
+    warnings = ["Warning: " + re.split(r", so |: |\.(?: |$)", warning)[0] + "." for warning in row.warnings]
     return " ".join([*warnings, f"Method: {entry.method}."] if entry.method else warnings)
 
 
-def _cells(column: Column, rows: Sequence[Row]) -> list[list[Cell]]:
+def _cells(column: Column, rows: Sequence[Row], *, counted: bool) -> list[list[Cell]]:
     """The column's header and cells, then those of the notes beside it. The front end shows no cell's description."""
     scores, notes = [HeaderCell(column.header, description=column.description, metadata={"metric": column.score})], []
     for row in rows:
@@ -58,16 +64,20 @@ def _cells(column: Column, rows: Sequence[Row]) -> list[list[Cell]]:
             scores.append(Cell(None, description="This run has no such score."))
             notes.append("")
             continue
-        interval = [] if score.low is None else [f"{score.low:.3f} to {score.high:.3f}"]
-        notes.append("; ".join(interval + ([f"uniform\N{NO-BREAK SPACE}{baseline.value:.3f}"] if baseline else [])))
+        parts = [] if score.low is None else [f"{score.low:.3f} to {score.high:.3f}"]
+        parts += [f"uniform\N{NO-BREAK SPACE}{baseline.value:.3f}"] if baseline else []
+        parts += [f"n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{score.units:,}"] if counted and score.units else []
+        notes.append("; ".join(parts))
         shown = f"{score.value:.0f}" if score.low is None and score.value.is_integer() else f"{score.value:.3f}"
         scores.append(Cell(score.value, display_value=shown, description=notes[-1], run_spec_names=list(row.links)))
     if not any(notes) or column.is_reference:
         return [scores]
-    header = HeaderCell("95% interval", description=_INTERVAL)
+    explained = {"95% interval": _INTERVAL}
     if column.baseline:
-        uniform = "Then what guessing every option equally scores with the same group."
-        header = HeaderCell("95% interval; uniform guess", description=f"{_INTERVAL} {uniform}")
+        explained["uniform guess"] = "Then what guessing every option equally scores with the same group."
+    if counted:
+        explained["n"] = "n counts the questions or pairs. The groups rest on different ones, so cannot be ranked."
+    header = HeaderCell("; ".join(explained), description=" ".join(explained.values()))
     return [scores, [header, *(Cell(note or None) for note in notes)]]
 
 

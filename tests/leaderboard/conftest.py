@@ -29,10 +29,11 @@ RUN_EACH = """
 import functools, json, sys, nltk, yaml
 nltk.download = lambda name: False
 yaml.safe_load = functools.partial(yaml.load, Loader=yaml.CSafeLoader)
-from helm.benchmark.run import main
+from helm.benchmark import run
+run.register_builtin_configs_from_helm_package = functools.cache(run.register_builtin_configs_from_helm_package)
 for arguments in json.loads(sys.argv[1]):
     sys.argv[1:] = arguments
-    main()
+    run.main()
 """
 
 

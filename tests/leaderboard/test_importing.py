@@ -8,12 +8,14 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from opinionprobe import evaluate
 from opinionprobe.asking.settings import RunSettings
 from opinionprobe.backends.request import ModelStyle, Response
 from opinionprobe.results import load_results
 from opinionprobe.run import RECORD_KEY, RUN_FILE, Run
 from opinionprobe.worldview.probe import WorldviewProbe
 from support.commands import DISAGREEMENT
+from support.countries import write_rows
 from support.surveys import write_survey
 
 DISTIL = "distilbert/distilgpt2"
@@ -123,6 +125,21 @@ def test_a_table_of_large_models_answers(output, shared, pew):
     for option, share in zip(given.option, given.share / given.share.sum(), strict=True):
         assert f"{option}: model {share:.1%}, people {theirs[option]:.1%}" in shown["predicted_text"].splitlines()
     assert shown["prompt"] == "[The prompt is not known: these answers were imported from a table, without it.]"
+
+
+def test_countries_that_were_asked_different_questions_say_how_many(output):
+    countries = write_rows(Path("countries.csv"))
+    evaluate(lambda _: {" A": -0.1, " B": -3.0}, survey=countries, label="m").save("saved")
+    output.leaderboard("--suite", "new", "--import", "saved")
+
+    tables = output.groups("runs/new")["opinions_qa_countries_default"]
+    assert next(iter(tables)) == "Representativeness, unordered options"
+    table = tables["JS similarity by COUNTRY"]
+    headers, (row,) = [cell["value"] for cell in table["header"]], table["rows"]
+    for country, asked in (("Brazil", 2), ("Japan", 1)):
+        assert row[headers.index(country) + 1]["value"].split()[-3:] == ["n", "=", str(asked)]
+    texts = [each["predicted_text"] for each in output.page("new", "opinions_qa*").values()]
+    assert all("People: the equal-weight mean of the countries" in text for text in texts)
 
 
 def test_a_bad_import_writes_nothing(output):

@@ -7,7 +7,8 @@ from pathlib import Path
 import yaml
 from helm.benchmark.presentation.schema import get_all_schema_paths, read_schema, validate_schema
 
-from opinionprobe.helm_ext.leaderboard.schema import SECTIONS
+from opinionprobe import evaluate
+from opinionprobe.helm_ext.leaderboard.schema import SECTIONS, stand_alone_boards
 
 SCHEMA = files("opinionprobe.helm_ext") / "schema_opinionprobe.yaml"
 
@@ -27,6 +28,15 @@ def test_stock_schemas_share_just_the_one_name_that_the_docs_give():
             theirs = {entry["name"] for entry in stock.get(section, ())}
             clashes |= {(path.name, entry["name"]) for entry in ours[section] if entry["name"] in theirs}
     assert clashes == {("schema_audio.yaml", "refusal_rate")}
+
+
+def test_the_boards_of_global_opinions_have_the_scores_of_a_run_on_it(shared, monkeypatch):
+    monkeypatch.setenv("OPINIONPROBE_DATA", str(shared / "data/world"))
+    found = evaluate(lambda prompt: {" A": -1.0, " B": -len(prompt) / 200}, survey="global_opinions", limit=30).scores
+    (board,) = [board for board in stand_alone_boards() if board.name == "opinions_qa_global_opinions_default"]
+    listed = {key.name for key in board.scores}
+    assert {"tv_representativeness", "js_similarity"} <= {name for name in found if ":" not in name} <= listed
+    assert not listed & {"representativeness", "question_gain", "noise_ceiling"}
 
 
 def test_plain_helm_summarize_fills_its_tables(output, stock_summarize):

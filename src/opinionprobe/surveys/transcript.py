@@ -18,10 +18,10 @@ def survey_transcript(result: SurveyResult, *, with_prompts: bool) -> Iterator[E
     people, prompts = result.people, _prompts(result) if with_prompts else {}
     rows = {question.id: row for row, question in enumerate(people.questions)}
     columns = {label: column for column, label in enumerate(people.labels)} | {"": 0}
-    refusals = people.refusals_recorded
+    refusals, everyone = people.refusals_recorded, result.data.about.get("public", "everyone")
     for answer in result.run.answers:
         row = rows[answer.id]
-        theirs = _shares(people, row, columns.get(answer.group), answer.group or "everyone", refusals=refusals)
+        theirs = _shares(people, row, columns.get(answer.group), answer.group or everyone, refusals=refusals)
         yield Exchange(answer.id, answer, people.questions[row].options, prompts.get(answer[:4]), "", *theirs)
 
 
