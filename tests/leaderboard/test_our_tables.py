@@ -45,7 +45,7 @@ def test_values_and_intervals_are_those_of_stats_json(output):
         for model in ("distilgpt2", "SmolLM2"):
             stats = output.stats("real", f"{run}*{model}*")
             values = shown(output, groups[group], next(label for label in labels if model in label))
-            assert values.items() <= stats.items()
+            assert values == pytest.approx({name: stats[name] for name in values}, abs=1e-12)
             assert values.keys() >= {name for name in stats if ":" not in name}
 
     stats, name = output.stats("real", "opinions_qa*distilgpt2"), "representativeness:POLPARTY:Democrat"
