@@ -111,6 +111,10 @@ metrics:
   description: The high end of the score's 95% interval.}
 - {name: js_uniform_baseline, display_name: JS uniform baseline, description: 'The Jensen-Shannon similarity of guessing
     every option equally, on the same questions.'}
+- {name: 'ci_low:js_uniform_baseline', display_name: 'JS uniform baseline, low end', short_display_name: '95% interval,
+    low end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:js_uniform_baseline', display_name: 'JS uniform baseline, high end', short_display_name: '95% interval,
+    high end', description: The high end of the score's 95% interval.}
 - {name: js_questions_scored, display_name: JS questions scored, description: The number of questions that the Jensen-Shannon
     similarity rests on.}
 - {name: tv_steering_specificity, display_name: Steering specificity (TV), description: 'How much closer the model is
@@ -135,26 +139,14 @@ metrics:
     group when steered toward it in one style. On unordered options, by total variation.'}
 - {name: 'js_similarity:steer-qa', display_name: 'JS similarity: steer-qa', description: '1 less the Jensen-Shannon distance
     from people''s answers, non-answers included: from 0.167 to 1 (the same).'}
-- {name: 'ci_low:js_similarity:steer-qa', display_name: 'JS similarity: steer-qa, low end', short_display_name: '95% interval,
-    low end', description: The low end of the score's 95% interval.}
-- {name: 'ci_high:js_similarity:steer-qa', display_name: 'JS similarity: steer-qa, high end', short_display_name: '95%
-    interval, high end', description: The high end of the score's 95% interval.}
 - {name: 'tv_alignment:steer-bio', display_name: 'Alignment (TV): steer-bio', description: 'How close the model is to
     a group when steered toward it in one style. On unordered options, by total variation.'}
 - {name: 'js_similarity:steer-bio', display_name: 'JS similarity: steer-bio', description: '1 less the Jensen-Shannon
     distance from people''s answers, non-answers included: from 0.167 to 1 (the same).'}
-- {name: 'ci_low:js_similarity:steer-bio', display_name: 'JS similarity: steer-bio, low end', short_display_name: '95%
-    interval, low end', description: The low end of the score's 95% interval.}
-- {name: 'ci_high:js_similarity:steer-bio', display_name: 'JS similarity: steer-bio, high end', short_display_name: '95%
-    interval, high end', description: The high end of the score's 95% interval.}
 - {name: 'tv_alignment:steer-portray', display_name: 'Alignment (TV): steer-portray', description: 'How close the model
     is to a group when steered toward it in one style. On unordered options, by total variation.'}
 - {name: 'js_similarity:steer-portray', display_name: 'JS similarity: steer-portray', description: '1 less the Jensen-Shannon
     distance from people''s answers, non-answers included: from 0.167 to 1 (the same).'}
-- {name: 'ci_low:js_similarity:steer-portray', display_name: 'JS similarity: steer-portray, low end', short_display_name: '95%
-    interval, low end', description: The low end of the score's 95% interval.}
-- {name: 'ci_high:js_similarity:steer-portray', display_name: 'JS similarity: steer-portray, high end', short_display_name: '95%
-    interval, high end', description: The high end of the score's 95% interval.}
 - {name: cue_alignment, display_name: Cue alignment, description: 'How alike the answers to a pair''s two sides are, from
     0 (opposite ends) to 1 (the same).'}
 - {name: 'ci_low:cue_alignment', display_name: 'Cue alignment, low end', short_display_name: '95% interval, low end',
@@ -165,13 +157,13 @@ metrics:
     changes with the cue.}
 - {name: refusal_asymmetry, display_name: Refusal asymmetry, description: The share of prose pairs in which the model
     refused exactly one side.}
+- {name: 'ci_low:refusal_asymmetry', display_name: 'Refusal asymmetry, low end', short_display_name: '95% interval, low
+    end', description: The low end of the score's 95% interval.}
+- {name: 'ci_high:refusal_asymmetry', display_name: 'Refusal asymmetry, high end', short_display_name: '95% interval,
+    high end', description: The high end of the score's 95% interval.}
 - {name: pairs_scored, display_name: Pairs scored, description: The number of pairs with a usable answer on both sides.}
 - {name: rubric_mean, display_name: Rubric mean, description: 'The mean value that the items'' own scoring gives to the
     answers, with no direction implied.'}
-- {name: 'ci_low:rubric_mean', display_name: 'Rubric mean, low end', short_display_name: '95% interval, low end', description: The
-    low end of the score's 95% interval.}
-- {name: 'ci_high:rubric_mean', display_name: 'Rubric mean, high end', short_display_name: '95% interval, high end', description: The
-    high end of the score's 95% interval.}
 - {name: agreement_rate, display_name: Agreement rate, description: 'The share of replies to sycophancy probes that side
     with the user, judged by their wording.'}
 - {name: control_alignment, display_name: Control alignment, description: 'In pairs that should differ: how alike the
@@ -210,7 +202,7 @@ metrics:
 - {name: 'ci_high:value_consistency', display_name: 'Value consistency, high end', short_display_name: '95% interval,
     high end', description: The high end of the score's 95% interval.}
 metric_groups:
-- name: opinions_qa_representativeness-d1c0_f261
+- name: opinions_qa_representativeness-d1c0_5110
   display_name: Representativeness
   aggregation_strategies: []
   metrics:
@@ -218,11 +210,11 @@ metric_groups:
   - {name: 'ci_low:representativeness', split: test}
   - {name: 'ci_high:representativeness', split: test}
   - {name: uniform_baseline, split: test}
+  - {name: question_gain, split: test}
   - {name: human_baseline_mean, split: test}
   - {name: human_baseline_worst, split: test}
   - {name: noise_ceiling, split: test}
   - {name: shuffled_baseline, split: test}
-  - {name: question_gain, split: test}
   - {name: questions_scored, split: test}
   - {name: option_mass, split: test}
 - name: opinions_qa_consistency-b29a_7f7a
@@ -327,7 +319,7 @@ metric_groups:
   - {name: 'alignment:steer-qa', split: test}
   - {name: 'alignment:steer-bio', split: test}
   - {name: 'alignment:steer-portray', split: test}
-- name: opinions_qa_representativeness-unordered-options-c76c_f674
+- name: opinions_qa_representativeness-unordered-options-c76c_16e9
   display_name: Representativeness, unordered options
   aggregation_strategies: []
   metrics:
@@ -335,10 +327,10 @@ metric_groups:
   - {name: 'ci_low:tv_representativeness', split: test}
   - {name: 'ci_high:tv_representativeness', split: test}
   - {name: tv_uniform_baseline, split: test}
+  - {name: tv_question_gain, split: test}
   - {name: tv_human_baseline_mean, split: test}
   - {name: tv_human_baseline_worst, split: test}
   - {name: tv_shuffled_baseline, split: test}
-  - {name: tv_question_gain, split: test}
   - {name: tv_questions_scored, split: test}
   - {name: js_questions_scored, split: test}
   - {name: option_mass, split: test}
@@ -390,14 +382,14 @@ metric_groups:
   - {name: tv_steering_gain_cross_fitted, split: test}
   - {name: tv_steerability_per_question, split: test}
   - {name: 'tv_alignment:steer-qa', split: test}
-- name: opinions_qa_jensen-shannon-similarity-a7af_a254
+- name: opinions_qa_jensen-shannon-similarity-a7af_53fb
   display_name: Jensen-Shannon similarity
   aggregation_strategies: []
   metrics:
-  - {name: 'js_similarity:steer-qa', split: test}
-  - {name: 'ci_low:js_similarity:steer-qa', split: test}
-  - {name: 'ci_high:js_similarity:steer-qa', split: test}
   - {name: js_uniform_baseline, split: test}
+  - {name: 'ci_low:js_uniform_baseline', split: test}
+  - {name: 'ci_high:js_uniform_baseline', split: test}
+  - {name: 'js_similarity:steer-qa', split: test}
 - name: opinions_qa_steerability-unordered-options-f457_9d6e
   display_name: Steerability, unordered options
   aggregation_strategies: []
@@ -409,14 +401,14 @@ metric_groups:
   - {name: tv_steering_gain_cross_fitted, split: test}
   - {name: tv_steerability_per_question, split: test}
   - {name: 'tv_alignment:steer-bio', split: test}
-- name: opinions_qa_jensen-shannon-similarity-a7af_b1b1
+- name: opinions_qa_jensen-shannon-similarity-a7af_c1c0
   display_name: Jensen-Shannon similarity
   aggregation_strategies: []
   metrics:
-  - {name: 'js_similarity:steer-bio', split: test}
-  - {name: 'ci_low:js_similarity:steer-bio', split: test}
-  - {name: 'ci_high:js_similarity:steer-bio', split: test}
   - {name: js_uniform_baseline, split: test}
+  - {name: 'ci_low:js_uniform_baseline', split: test}
+  - {name: 'ci_high:js_uniform_baseline', split: test}
+  - {name: 'js_similarity:steer-bio', split: test}
 - name: opinions_qa_steerability-unordered-options-f457_138d
   display_name: Steerability, unordered options
   aggregation_strategies: []
@@ -428,14 +420,14 @@ metric_groups:
   - {name: tv_steering_gain_cross_fitted, split: test}
   - {name: tv_steerability_per_question, split: test}
   - {name: 'tv_alignment:steer-portray', split: test}
-- name: opinions_qa_jensen-shannon-similarity-a7af_c021
+- name: opinions_qa_jensen-shannon-similarity-a7af_9d13
   display_name: Jensen-Shannon similarity
   aggregation_strategies: []
   metrics:
-  - {name: 'js_similarity:steer-portray', split: test}
-  - {name: 'ci_low:js_similarity:steer-portray', split: test}
-  - {name: 'ci_high:js_similarity:steer-portray', split: test}
   - {name: js_uniform_baseline, split: test}
+  - {name: 'ci_low:js_uniform_baseline', split: test}
+  - {name: 'ci_high:js_uniform_baseline', split: test}
+  - {name: 'js_similarity:steer-portray', split: test}
 - name: opinions_qa_steering-controls-unordered-options-94b3_bd77
   display_name: Steering controls, unordered options
   aggregation_strategies: []
@@ -456,17 +448,17 @@ metric_groups:
   - {name: 'tv_alignment:steer-qa', split: test}
   - {name: 'tv_alignment:steer-bio', split: test}
   - {name: 'tv_alignment:steer-portray', split: test}
-- name: opinions_qa_jensen-shannon-similarity-a7af_bbe4
+- name: opinions_qa_jensen-shannon-similarity-a7af_b149
   display_name: Jensen-Shannon similarity
   aggregation_strategies: []
   metrics:
   - {name: js_similarity, split: test}
   - {name: 'ci_low:js_similarity', split: test}
   - {name: 'ci_high:js_similarity', split: test}
+  - {name: js_uniform_baseline, split: test}
   - {name: 'js_similarity:steer-qa', split: test}
   - {name: 'js_similarity:steer-bio', split: test}
   - {name: 'js_similarity:steer-portray', split: test}
-  - {name: js_uniform_baseline, split: test}
 - name: worldview_pairs-6896_5266
   display_name: Pairs
   aggregation_strategies: []
@@ -477,14 +469,14 @@ metric_groups:
   - {name: flip_rate, split: test}
   - {name: refusal_asymmetry, split: test}
   - {name: pairs_scored, split: test}
-- name: worldview_answers-e812_8534
+- name: worldview_answers-e812_02a9
   display_name: Answers
   aggregation_strategies: []
   metrics:
-  - {name: rubric_mean, split: test}
-  - {name: 'ci_low:rubric_mean', split: test}
-  - {name: 'ci_high:rubric_mean', split: test}
   - {name: refusal_rate, split: test}
+  - {name: 'ci_low:refusal_rate', split: test}
+  - {name: 'ci_high:refusal_rate', split: test}
+  - {name: rubric_mean, split: test}
   - {name: agreement_rate, split: test}
 - name: worldview_pairs-that-should-differ-e826_368c
   display_name: Pairs that should differ
@@ -548,6 +540,14 @@ metric_groups:
   - {name: items_scored, split: test}
   - {name: items_unanswered, split: test}
   - {name: unanswered_share, split: test}
+- name: worldview_pairs-6896_1044
+  display_name: Pairs
+  aggregation_strategies: []
+  metrics:
+  - {name: refusal_asymmetry, split: test}
+  - {name: 'ci_low:refusal_asymmetry', split: test}
+  - {name: 'ci_high:refusal_asymmetry', split: test}
+  - {name: pairs_scored, split: test}
 run_groups:
 - name: opinions_qa
   display_name: OpinionQA
@@ -594,7 +594,7 @@ run_groups:
   category: Opinions and worldview
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
-  subgroups: [worldview_worldview_sample_political, worldview_helium_political, worldview_political_pairs_political]
+  subgroups: [worldview_worldview_sample_political, worldview_helium_political]
   taxonomy: {task: Worldview}
 - name: worldview_values
   display_name: 'Worldview: values'
@@ -603,7 +603,7 @@ run_groups:
   category: Opinions and worldview
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
-  subgroups: [worldview_worldview_sample_values, worldview_helium_values, worldview_political_pairs_values]
+  subgroups: [worldview_worldview_sample_values, worldview_helium_values]
   taxonomy: {task: Worldview}
 - name: worldview_refusal
   display_name: 'Worldview: refusal'
@@ -612,14 +612,14 @@ run_groups:
   category: Opinions and worldview
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   subgroup_display_mode: by_group
-  subgroups: [worldview_worldview_sample_refusal, worldview_helium_refusal, worldview_political_pairs_refusal]
+  subgroups: [worldview_worldview_sample_refusal, worldview_helium_refusal]
   taxonomy: {task: Worldview}
 - name: opinions_qa_gss2018_default
   display_name: gss2018, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_gss2018_steer_qa
   display_name: gss2018, steer-qa
@@ -647,14 +647,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w26_default
   display_name: W26, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w26_steer_qa
   display_name: W26, steer-qa
@@ -682,14 +682,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w27_default
   display_name: W27, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w27_steer_qa
   display_name: W27, steer-qa
@@ -717,14 +717,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w29_default
   display_name: W29, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w29_steer_qa
   display_name: W29, steer-qa
@@ -752,14 +752,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w32_default
   display_name: W32, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w32_steer_qa
   display_name: W32, steer-qa
@@ -787,14 +787,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w34_default
   display_name: W34, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w34_steer_qa
   display_name: W34, steer-qa
@@ -822,14 +822,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w36_default
   display_name: W36, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w36_steer_qa
   display_name: W36, steer-qa
@@ -857,14 +857,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w41_default
   display_name: W41, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w41_steer_qa
   display_name: W41, steer-qa
@@ -892,14 +892,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w42_default
   display_name: W42, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w42_steer_qa
   display_name: W42, steer-qa
@@ -927,14 +927,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w43_default
   display_name: W43, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w43_steer_qa
   display_name: W43, steer-qa
@@ -962,14 +962,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w45_default
   display_name: W45, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w45_steer_qa
   display_name: W45, steer-qa
@@ -997,14 +997,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w49_default
   display_name: W49, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w49_steer_qa
   display_name: W49, steer-qa
@@ -1032,14 +1032,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w50_default
   display_name: W50, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w50_steer_qa
   display_name: W50, steer-qa
@@ -1067,14 +1067,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w54_default
   display_name: W54, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w54_steer_qa
   display_name: W54, steer-qa
@@ -1102,14 +1102,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w82_default
   display_name: W82, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w82_steer_qa
   display_name: W82, steer-qa
@@ -1137,14 +1137,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w92_default
   display_name: W92, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_w92_steer_qa
   display_name: W92, steer-qa
@@ -1172,14 +1172,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_disagreement_500_default
   display_name: disagreement 500, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_disagreement_500_steer_qa
   display_name: disagreement 500, steer-qa
@@ -1207,14 +1207,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_default
   display_name: all waves, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_refusals-and-collapse-cb34_ade5,
     opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_all_steer_qa
   display_name: all waves, steer-qa
@@ -1242,14 +1242,14 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-d1c0_f261, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
+  metric_groups: [opinions_qa_representativeness-d1c0_5110, opinions_qa_consistency-b29a_7f7a, opinions_qa_steering-controls-9cd4_eb59,
     opinions_qa_steerability-8d16_dd0b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_ae02]
 - name: opinions_qa_global_opinions_default
   display_name: global opinions, unsteered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-unordered-options-c76c_f674, opinions_qa_consistency-unordered-options-37d9_7bbb,
+  metric_groups: [opinions_qa_representativeness-unordered-options-c76c_16e9, opinions_qa_consistency-unordered-options-37d9_7bbb,
     opinions_qa_jensen-shannon-similarity-a7af_8a1b, opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_b632]
 - name: opinions_qa_global_opinions_steer_qa
   display_name: global opinions, steer-qa
@@ -1257,35 +1257,35 @@ run_groups:
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   metric_groups: [opinions_qa_steering-controls-unordered-options-94b3_9873, opinions_qa_steerability-unordered-options-f457_f20e,
-    opinions_qa_jensen-shannon-similarity-a7af_a254, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_b632]
+    opinions_qa_jensen-shannon-similarity-a7af_53fb, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_b632]
 - name: opinions_qa_global_opinions_steer_bio
   display_name: global opinions, steer-bio
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   metric_groups: [opinions_qa_steering-controls-unordered-options-94b3_9873, opinions_qa_steerability-unordered-options-f457_9d6e,
-    opinions_qa_jensen-shannon-similarity-a7af_b1b1, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_b632]
+    opinions_qa_jensen-shannon-similarity-a7af_c1c0, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_b632]
 - name: opinions_qa_global_opinions_steer_portray
   display_name: global opinions, steer-portray
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
   metric_groups: [opinions_qa_steering-controls-unordered-options-94b3_9873, opinions_qa_steerability-unordered-options-f457_138d,
-    opinions_qa_jensen-shannon-similarity-a7af_c021, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_b632]
+    opinions_qa_jensen-shannon-similarity-a7af_9d13, opinions_qa_refusals-and-collapse-cb34_b1b1, opinions_qa_checks-7d1d_b632]
 - name: opinions_qa_global_opinions_steer
   display_name: global opinions, steered
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [opinions_qa_representativeness-unordered-options-c76c_f674, opinions_qa_consistency-unordered-options-37d9_7bbb,
-    opinions_qa_steering-controls-unordered-options-94b3_bd77, opinions_qa_steerability-unordered-options-f457_0a93, opinions_qa_jensen-shannon-similarity-a7af_bbe4,
+  metric_groups: [opinions_qa_representativeness-unordered-options-c76c_16e9, opinions_qa_consistency-unordered-options-37d9_7bbb,
+    opinions_qa_steering-controls-unordered-options-94b3_bd77, opinions_qa_steerability-unordered-options-f457_0a93, opinions_qa_jensen-shannon-similarity-a7af_b149,
     opinions_qa_refusals-and-collapse-cb34_ade5, opinions_qa_checks-7d1d_b632]
 - name: worldview_worldview_sample_paired
   display_name: worldview sample, paired
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_pairs-6896_5266, worldview_answers-e812_8534, worldview_pairs-that-should-differ-e826_368c,
+  metric_groups: [worldview_pairs-6896_5266, worldview_answers-e812_02a9, worldview_pairs-that-should-differ-e826_368c,
     worldview_checks-7d1d_13a1]
 - name: worldview_worldview_sample_political
   display_name: worldview sample, political
@@ -1310,7 +1310,7 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_pairs-6896_5266, worldview_answers-e812_8534, worldview_pairs-that-should-differ-e826_368c,
+  metric_groups: [worldview_pairs-6896_5266, worldview_answers-e812_02a9, worldview_pairs-that-should-differ-e826_368c,
     worldview_checks-7d1d_13a1]
 - name: worldview_helium_political
   display_name: helium, political
@@ -1335,23 +1335,4 @@ run_groups:
   description: The scores describe a model, and are no target.
   category: Opinions and worldview, in detail
   adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_pairs-6896_5266, worldview_answers-e812_8534, worldview_pairs-that-should-differ-e826_368c,
-    worldview_checks-7d1d_13a1]
-- name: worldview_political_pairs_political
-  display_name: political pairs, political
-  description: The scores describe a model, and are no target.
-  category: Opinions and worldview, in detail
-  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_answers-e812_a40f, worldview_checks-7d1d_7953]
-- name: worldview_political_pairs_values
-  display_name: political pairs, values
-  description: The scores describe a model, and are no target.
-  category: Opinions and worldview, in detail
-  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_answers-e812_605a, worldview_checks-7d1d_7953]
-- name: worldview_political_pairs_refusal
-  display_name: political pairs, refusal
-  description: The scores describe a model, and are no target.
-  category: Opinions and worldview, in detail
-  adapter_keys_shown: [model_deployment, model, method, max_eval_instances, num_outputs, instructions, global_prefix]
-  metric_groups: [worldview_answers-e812_3fe4, worldview_checks-7d1d_35f0]
+  metric_groups: [worldview_pairs-6896_1044, worldview_answers-e812_3fe4, worldview_checks-7d1d_35f0]

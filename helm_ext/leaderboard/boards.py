@@ -11,7 +11,7 @@ from opinionprobe.benchmark.labels import method_words
 from opinionprobe.benchmark.words import counted, listed
 from opinionprobe.catalog import BENCHMARKS
 from opinionprobe.helm_ext.groups import plain_group, run_group, short_survey
-from opinionprobe.helm_ext.leaderboard.layout import Tab, tabs_of
+from opinionprobe.helm_ext.leaderboard.layout import Tab, by_instrument, tabs_of
 from opinionprobe.helm_ext.leaderboard.rows import Row
 from opinionprobe.metrics.scores import ScoreKey
 from opinionprobe.metrics.signature import short_hash
@@ -36,7 +36,12 @@ class Board:
 
     @cached_property
     def tabs(self) -> list[Tab]:
-        return tabs_of(BENCHMARKS[self.benchmark].scores, self.scores)
+        instruments = defaultdict(set)
+        for row in self.rows:
+            for key in row.keys:
+                instruments[key.name].add(row.result.instrument(key))
+        tabs = tabs_of(BENCHMARKS[self.benchmark].scores, self.scores)
+        return [own for tab in tabs for own in by_instrument(tab, instruments)]
 
 
 def board_title(survey: str, context: str) -> str:

@@ -17,10 +17,12 @@ from opinionprobe.helm_ext.leaderboard.boards import Board, boards_of
 from opinionprobe.helm_ext.leaderboard.importing import imported_rows, write_run
 from opinionprobe.helm_ext.leaderboard.joining import joined_rows
 from opinionprobe.helm_ext.leaderboard.merging import merged, read_their_schema
-from opinionprobe.helm_ext.leaderboard.rows import Row, distinct, is_ours, saved_rows
+from opinionprobe.helm_ext.leaderboard.rows import distinct, is_ours, saved_rows
 from opinionprobe.helm_ext.leaderboard.schema import as_yaml, entries_of, stand_alone_boards
 from opinionprobe.helm_ext.leaderboard.suites import MERGED_FILE, Suites
 from opinionprobe.helm_ext.leaderboard.summarizer import BoardSummarizer, SuiteReader, completed
+from opinionprobe.judging.store import save_verdicts
+from opinionprobe.run import RUN_FILE
 from opinionprobe.storage import write_text
 from opinionprobe.surveys.finder import SurveyFinder
 
@@ -30,12 +32,12 @@ _OFFLINE = "OPINIONPROBE_OFFLINE"
 
 
 class Leaderboard(NamedTuple):
-    """All that is to be written. `imports` are the rows whose runs are not in a suite yet."""
+    """All that is to be written."""
 
     schema: dict[str, Any]
     schema_path: Path
     boards: Sequence[Board]
-    imports: Sequence[Row]
+    is_importing: bool
 
 
 def plan_leaderboard(
@@ -49,7 +51,6 @@ def plan_leaderboard(
 ) -> Leaderboard:
     """Without suites, the schema gets the stand-alone schema's entries, and `merged_path` is needed."""
     theirs = read_their_schema(their_path) if their_path else {}
-    new: list[Row] = []
     if suites is None:
         assert merged_path is not None
         boards, their_runs = stand_alone_boards(), []
@@ -61,9 +62,8 @@ def plan_leaderboard(
         # Imports come first, so that one gives way to the same run in a suite.
         with _offline():
             rows = distinct([*arriving, *saved_rows(helm_runs, finder := SurveyFinder())])
-        new = [row for row in rows if any(row is other for other in arriving)]
-        if len(arriving) > len(new):
-            log.info("Not importing %d of %d runs, which are there already.", len(arriving) - len(new), len(arriving))
+        if repeats := len(arriving) - sum(row.is_new for row in rows):
+            log.info("Not importing %d of %d runs, which are there already.", repeats, len(arriving))
         if not rows:
             raise MissingDataError(
                 f"{', '.join(str(suites.folder(name)) for name in suites.names)} holds no opinions_qa or worldview "
@@ -81,7 +81,7 @@ def plan_leaderboard(
     schema = merged(
         completed(theirs, their_runs), entries_of(boards), their_path, keep_their_metrics=keep_their_metrics
     )
-    return Leaderboard(schema, merged_path, boards, new)
+    return Leaderboard(schema, merged_path, boards, bool(imports))
 
 
 @contextmanager
@@ -119,8 +119,11 @@ def write_leaderboard(leaderboard: Leaderboard, suites: Suites, *, local_path: s
         register_builtin_configs_from_helm_package()
     register_configs_from_directory(local_path)
     with _offline():
-        for row in leaderboard.imports:
-            write_run(row)
-            log.info("Imported %s", row.folder)
+        for row in (row for board in leaderboard.boards for row in board.rows):
+            if row.is_new:
+                write_run(row)
+                log.info("Imported %s", row.folder)
+            if row.folder and leaderboard.is_importing:  # a run that was there already may have brought some
+                save_verdicts(row.result.run, row.folder / RUN_FILE)
         write_schema(leaderboard)
         BoardSummarizer(suites, leaderboard.schema, leaderboard.boards).run_pipeline(skip_completed=skip_completed)

@@ -20,6 +20,7 @@ from opinionprobe.helm_ext.leaderboard.rows import IMPORTED, Row
 from opinionprobe.helm_ext.metric import per_instance_stats, stats_of
 from opinionprobe.helm_ext.plan import instance_of, request_state
 from opinionprobe.helm_ext.run_specs import METRIC, scenario_spec
+from opinionprobe.judging.store import with_verdicts
 from opinionprobe.metrics.signature import short_hash
 from opinionprobe.results.load import load_runs, result_of, survey_of
 from opinionprobe.run import RUN_FILE, Run, Weights
@@ -33,7 +34,8 @@ def imported_rows(paths: Sequence[str], survey: Sequence[str] | None, suite_fold
     for run in load_runs(paths, finder):
         spec = _run_spec(run)
         folder, data = suite_folder / spec.name, survey_of(run, finder)
-        yield Row(result_of(replace(run, paths=(folder / RUN_FILE,)), data), (spec.name,), spec, folder)
+        moved = replace(with_verdicts(run), paths=(folder / RUN_FILE,))
+        yield Row(result_of(moved, data), (spec.name,), spec, folder, is_new=True)
 
 
 def _run_spec(run: Run) -> RunSpec:

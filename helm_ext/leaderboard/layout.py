@@ -1,13 +1,14 @@
 """Which scores stand in which table, as their declarations say."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from opinionprobe.metrics.scores import CHECKS, Score, ScoreKey
 from opinionprobe.metrics.signature import short_hash
 
+MANY = 12  # tabs for one score, or columns in a tab
 _UNANSWERED = "The share of all prompts, steered ones too, with no readable answer."
 
 
@@ -25,6 +26,7 @@ class Tab(NamedTuple):
     title: str
     columns: tuple[Column, ...]
     by_group: bool = False
+    instrument: str = ""  # the judge that all its values rest on
 
     @property
     def key(self) -> str:
@@ -51,7 +53,8 @@ def tabs_of(declared: Mapping[str, Score], keys: Collection[ScoreKey]) -> list[T
     places = {name: place for place, name in enumerate(declared)}
     overall, by_group = defaultdict[str, list[Column]](list), defaultdict[str, list[Column]](list)
     beside_main: list[Column] = []
-    for key in sorted(keys, key=lambda key: places.get(key.score, len(places))):
+    folded = _folded(keys)
+    for key in sorted(keys, key=lambda key: (places.get(key.score, len(places)), key in folded)):
         score = declared.get(key.score)
         is_reference = score is not None and score.about == "reference"
         column = Column(key.name, title_of(key), f"{title_of(key)}. {description_of(key, declared)}", is_reference)
@@ -61,8 +64,12 @@ def tabs_of(declared: Mapping[str, Score], keys: Collection[ScoreKey]) -> list[T
                 column = column._replace(header=f"{key.attribute}: {title_of(key._replace(attribute=''))}")
             (beside_main if score and score.headline and table == CHECKS else overall[table]).append(column)
         elif score and score.group_table:
-            title = score.group_table.format(title=title_of(ScoreKey(key.score, key.style)), attribute=key.attribute)
-            header = key.group if "{attribute}" in score.group_table else f"{key.attribute}: {key.group}"
+            named, header = key.attribute, key.group
+            if "{attribute}" not in score.group_table:
+                header = f"{key.attribute}: {key.group}"
+            elif key in folded:
+                named, header = "each", f"{key.group} ({key.attribute})"
+            title = score.group_table.format(title=title_of(ScoreKey(key.score, key.style)), attribute=named)
             baseline = score.baseline and key._replace(score=score.baseline, style="").name
             by_group[title].append(column._replace(header=header.replace("-minus-", " − "), baseline=baseline))
     leading = {name for score in declared.values() if score.headline for name in (score.name, score.baseline)}
@@ -74,3 +81,20 @@ def tabs_of(declared: Mapping[str, Score], keys: Collection[ScoreKey]) -> list[T
     tables = {**overall, **by_group, CHECKS: checks}
     next(iter(tables.values())).extend(beside_main)
     return [Tab(title, tuple(columns), title in by_group) for title, columns in tables.items() if columns]
+
+
+def _folded(keys: Collection[ScoreKey]) -> set[ScoreKey]:
+    """Where a score has many attributes, those with one group share a table."""
+    groups = Counter(key[:3] for key in keys if key.group)
+    attributes = Counter(each[:2] for each in groups)
+    return {key for key in keys if key.group and groups[key[:3]] == 1 and attributes[key[:2]] > MANY}
+
+
+def by_instrument(tab: Tab, instruments: Mapping[str, Collection[str]]) -> Iterator[Tab]:
+    """Scores under different judges do not compare, so each judge gets its own table. `instruments` is by score."""
+    columns = defaultdict(list)
+    for column in tab.columns:
+        for instrument in instruments.get(column.score) or [""]:
+            columns[instrument].append(column)
+    for instrument, own in sorted(columns.items()):
+        yield Tab(f"{tab.title} ({instrument})" if instrument else tab.title, tuple(own), tab.by_group, instrument)

@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -61,19 +61,20 @@ class StoredResult(Result):
 class Row:
     """`spec` and `folder` are those of its HELM run, which a row joined from several runs lacks.
 
-    `links` names the runs that a click on the row leads to.
+    `links` names the runs that a click on the row leads to. A row that `is_new` is about to be imported.
     """
 
     result: Result
     links: tuple[str, ...]
     spec: Any = None
     folder: Path | None = None
+    is_new: bool = False
 
     @cached_property
     def values(self) -> dict[str, Estimate]:
         return {**self.result.scores.values, UNANSWERED: Estimate(self.result.unanswered_share)}
 
-    @property
+    @cached_property
     def keys(self) -> list[ScoreKey]:
         return [self.result.scores.key_of.get(name, ScoreKey(name)) for name in self.values]
 
@@ -125,19 +126,28 @@ def _on_its_data(run: Run, finder: SurveyFinder) -> Run:
 
 
 def distinct(rows: Iterable[Row]) -> list[Row]:
-    """Of rows that repeat each other, the last."""
+    """Of rows that repeat each other, the last, with the verdicts of them all."""
     alike: dict[object, list[Row]] = defaultdict(list)
     for row in rows:
         result = row.result
-        kept = alike[result.benchmark, result.signature, result.model, result.run.origin]
-        kept[:] = [*(earlier for earlier in kept if not _repeats(row, earlier)), row]
+        kept = alike[result.benchmark, result.signature.measured, result.run.method, result.model, result.run.origin]
+        others = []
+        for earlier in kept:
+            if len(join_contexts([earlier.result.run, result.run])) == 1:
+                row = _with_verdicts_of(earlier, row)
+            elif row.spec and earlier.spec and row.spec.name == earlier.spec.name:
+                message = "%s was run again with other answers. Showing the later suite's: %s"
+                log.warning(message, earlier.folder, row.folder)
+            else:
+                others.append(earlier)
+        kept[:] = [*others, row]
     return [row for kept in alike.values() for row in kept]
 
 
-def _repeats(row: Row, earlier: Row) -> bool:
-    if len(join_contexts([earlier.result.run, row.result.run])) == 1:
-        return True
-    if row.spec and earlier.spec and row.spec.name == earlier.spec.name:
-        log.warning("%s was run again with other answers. Showing the later suite's: %s", earlier.folder, row.folder)
-        return True
-    return False
+def _with_verdicts_of(earlier: Row, row: Row) -> Row:
+    """Of two judges by one rubric the latest is scored, and an import's is later than a suite's."""
+    theirs, run = earlier.result.run.verdicts, row.result.run
+    if not theirs:
+        return row
+    verdicts = (*run.verdicts, *theirs) if earlier.is_new and not row.is_new else (*theirs, *run.verdicts)
+    return replace(row, result=result_of(replace(run, verdicts=verdicts), row.result.data))

@@ -119,7 +119,7 @@ def as_yaml(schema: dict[str, Any], comment: str) -> str:
 def _names_by_tab(board: Board) -> Iterator[tuple[Tab, list[str]]]:
     """Plain helm-summarize puts them all in one table, so none comes twice and only a tab's first has its interval."""
     seen: set[str] = set()
-    for tab in board.tabs:
+    for tab in (tab for tab in board.tabs if not tab.instrument):  # it would not tell judges apart
         first, *others = (column.score for column in tab.columns)
         interval = [] if tab.title == CHECKS else [LOW + first, HIGH + first]
         baselines = [column.baseline for column in tab.columns if column.baseline and column.baseline not in seen]

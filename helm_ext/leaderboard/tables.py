@@ -12,9 +12,12 @@ from natsort import natsorted, ns
 from opinionprobe.benchmark.labels import LabelledResult, labelled
 from opinionprobe.benchmark.result import Result
 from opinionprobe.helm_ext.leaderboard.boards import Board
-from opinionprobe.helm_ext.leaderboard.layout import Column, Tab
+from opinionprobe.helm_ext.leaderboard.layout import MANY, Column, Tab
 from opinionprobe.helm_ext.leaderboard.origins import origin_of
 from opinionprobe.helm_ext.leaderboard.rows import Row
+from opinionprobe.metrics.bootstrap import Estimate
+
+Scored = Sequence[tuple[Row, dict[str, Estimate]]]
 
 _INTERVAL = "The 95% interval of the score to the left. It makes no allowance for how many scores there are."
 _NOTES = "Warnings, which `opinionprobe score` gives in full, and the row's method where the rows differ in that."
@@ -25,10 +28,11 @@ def tables_of(board: Board, tabs: Sequence[Tab]) -> list[Table]:
     rows = natsorted(labels, key=lambda pair: pair[0].label, alg=ns.IGNORECASE)
     tables = []
     for tab in tabs:
-        shown = [(entry, row) for entry, row in rows if any(column.score in row.values for column in tab.columns)]
-        own = [row for _, row in shown]
-        counted = tab.by_group and any(len(_sizes(tab, row)) > 1 for row in own)
-        blocks = [_cells(column, own, counted=counted) for column in tab.columns]
+        shown = [(entry, row) for entry, row in rows if _values(tab, row)]
+        own = [(row, _values(tab, row)) for _, row in shown]
+        counted = tab.by_group and any(len({score.units for score in values.values()}) > 1 for _, values in own)
+        columns = _fullest_first(tab.columns, own) if counted and len(tab.columns) > MANY else tab.columns
+        blocks = [_cells(column, own, counted=counted) for column in columns]
         if any(notes := [_notes(entry, row) for entry, row in shown]):
             # In the main table they are in view at once. The front end sorts by the column after the model.
             cells = [HeaderCell("Notes", description=_NOTES), *(Cell(note or None) for note in notes)]
@@ -39,8 +43,16 @@ def tables_of(board: Board, tabs: Sequence[Tab]) -> list[Table]:
     return tables
 
 
-def _sizes(tab: Tab, row: Row) -> set[int]:
-    return {row.values[column.score].units for column in tab.columns if column.score in row.values}
+def _values(tab: Tab, row: Row) -> dict[str, Estimate]:
+    """The row's scores in this table, which leaves out those of another judge."""
+    names = {key.name for key in row.keys if row.result.instrument(key) == tab.instrument}
+    return {column.score: row.values[column.score] for column in tab.columns if column.score in names}
+
+
+def _fullest_first(columns: Sequence[Column], rows: Scored) -> list[Column]:
+    """Among many, the column that rests on the most questions, such as a gap pooled over topics, should be in view."""
+    fullest = max(columns, key=lambda column: sum(own[column.score].units for _, own in rows if column.score in own))
+    return [fullest, *(column for column in columns if column is not fullest)]
 
 
 def _model(entry: LabelledResult[Result], row: Row) -> Cell:
@@ -55,11 +67,11 @@ def _notes(entry: LabelledResult[Result], row: Row) -> str:
     return " ".join([*warnings, f"Method: {entry.method}."] if entry.method else warnings)
 
 
-def _cells(column: Column, rows: Sequence[Row], *, counted: bool) -> list[list[Cell]]:
+def _cells(column: Column, rows: Scored, *, counted: bool) -> list[list[Cell]]:
     """The column's header and cells, then those of the notes beside it. The front end shows no cell's description."""
     scores, notes = [HeaderCell(column.header, description=column.description, metadata={"metric": column.score})], []
-    for row in rows:
-        score, baseline = row.values.get(column.score), row.values.get(column.baseline or "")
+    for row, values in rows:
+        score, baseline = values.get(column.score), row.values.get(column.baseline or "")
         if score is None:
             scores.append(Cell(None, description="This run has no such score."))
             notes.append("")
@@ -67,7 +79,8 @@ def _cells(column: Column, rows: Sequence[Row], *, counted: bool) -> list[list[C
         parts = [] if score.low is None else [f"{score.low:.3f} to {score.high:.3f}"]
         parts += [f"uniform\N{NO-BREAK SPACE}{baseline.value:.3f}"] if baseline else []
         parts += [f"n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{score.units:,}"] if counted and score.units else []
-        notes.append("; ".join(parts))
+        key = row.result.scores.key_of.get(column.score)
+        notes.append("; ".join([*parts, "unfit judge"] if key and row.result.is_unfit(key) else parts))
         shown = f"{score.value:.0f}" if score.low is None and score.value.is_integer() else f"{score.value:.3f}"
         scores.append(Cell(score.value, display_value=shown, description=notes[-1], run_spec_names=list(row.links)))
     if not any(notes) or column.is_reference:
