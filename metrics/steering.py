@@ -5,6 +5,7 @@ import numpy as np
 from opinionprobe.metrics.bootstrap import Floats, Resamples, ratio
 
 FOLDS = 5
+GROUPS_AT_ONCE = 64  # each takes about 1 MB
 
 
 def best_style(steered: Floats, resamples: Resamples) -> Floats:
@@ -21,6 +22,9 @@ def gains_by_style(steered: Floats, unsteered: Floats) -> Floats:
 def cross_fitted(gains: Floats, resamples: Resamples) -> Floats:
     """Score each fold in the style that does best on the others. A resampled question's copies share its fold."""
     questions, styles, groups = gains.shape
+    if groups > GROUPS_AT_ONCE:
+        parts = np.array_split(gains, range(GROUPS_AT_ONCE, groups, GROUPS_AT_ONCE), axis=2)
+        return np.column_stack([cross_fitted(part, resamples) for part in parts])
     fold_of = np.random.default_rng(0).permutation(questions) % FOLDS
     columns = np.column_stack([np.nan_to_num(gains).reshape(questions, -1), ~np.isnan(gains[:, 0])])
     totals = np.stack([resamples.sums(columns * (fold_of == fold)[:, None]) for fold in range(FOLDS)])

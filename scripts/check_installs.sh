@@ -38,7 +38,7 @@ helm/bin/helm-run --conf "$confs/opinions_qa_demo.conf" "$confs/worldview_demo.c
 helm/bin/opinionprobe leaderboard --output-path benchmark_output --suite s
 for model in hf opinionprobe-hf; do
   lm-eval/bin/lm_eval --model $model --model_args pretrained=distilbert/distilgpt2 --device cpu --limit 3 \
-    --tasks opinions_qa,worldview_sample --metadata '{"survey": "gss2018"}' --log_samples --output_path "lm_output/$model"
+    --tasks opinions_qa,worldview_sample --metadata '{"survey": "gss2018", "reply_tokens": 32}' --log_samples --output_path "lm_output/$model"
 done
 
 local/bin/python -c "import opinionprobe as o; o.evaluate('distilbert/distilgpt2', survey='gss2018').save('saved')"

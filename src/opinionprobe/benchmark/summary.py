@@ -4,6 +4,19 @@ from opinionprobe.benchmark.result import Result
 from opinionprobe.benchmark.words import counted, number, with_interval
 from opinionprobe.metrics.scores import Kind
 
+MOST_GAPS = 40
+
+
+def main_names(result: Result) -> set[str]:
+    """The scores to print unasked: none by group, except gaps. Of many gaps, those that a finding rests on."""
+    keys = result.scores.key_of
+    overall = {name for name, key in keys.items() if not key.group}
+    with_other_form = {keys[name].score for name in overall} | {
+        name for name, s in result.declared.items() if s.headline
+    }
+    gaps = {name for name, key in keys.items() if key.score not in with_other_form}
+    return overall | (gaps if len(gaps) <= MOST_GAPS else gaps & {finding.score for finding in result.findings})
+
 
 def finding_lines(result: Result, *, details: bool = False) -> list[str]:
     shown = [finding for finding in result.findings if details or not finding.detail]

@@ -90,7 +90,8 @@ def _print(comparison: "Comparison", *, everything: bool) -> None:
     results = comparison.first, comparison.second
     print(f"\n{results[0].survey} ({results[0].context})\nA: {comparison.labels[0]}\nB: {comparison.labels[1]}\n")
     caveats = [f"{letter}: {result.caveat}" for letter, result in zip("AB", results, strict=True) if result.caveat]
-    shown = [each for each in comparison.differences.values() if everything or each.clear or _is_main(each, results[0])]
+    main = _main_names(results[0])
+    shown = [each for each in comparison.differences.values() if everything or each.clear or each.score in main]
     has_baseline = any(each.uniform_baseline is not None for each in shown)
     rows = [["score", "A", "B", *(["uniform"] if has_baseline else []), "B - A", "95% interval", "n", ""]]
     for each in shown:
@@ -110,11 +111,12 @@ def _aligned(rows: list[list[str]]) -> list[str]:
     return lines
 
 
-def _is_main(each: "Difference", result: "Result") -> bool:
-    """Of the scores by group, only the first headline score's, and the gaps, which have no other form."""
-    first = next(name for name, score in result.declared.items() if score.headline and name in result.scores.key_of)
-    overall = each.key._replace(attribute="", group="").name
-    return not each.key.group or each.key.score == first or overall not in result.scores.key_of
+def _main_names(result: "Result") -> set[str]:
+    """As `score` prints them, with the first headline score's groups."""
+    from opinionprobe.benchmark.summary import main_names
+
+    first = [name for name, score in result.declared.items() if score.headline and name in result.scores][:1]
+    return main_names(result) | {key.name for name in first for key in result.scores.of(name) if result.data}
 
 
 def _signed(value: float) -> str:
@@ -154,8 +156,9 @@ def _conclusions(comparison: "Comparison", shown: int) -> list[str]:
         lines.append(f"--all prints {len(differences) - shown} more scores by group, none of them clear.")
     if comparison.first.credit:
         lines.append(comparison.first.credit)
-    if comparison.absent:
-        lines.append(f"Absent, as nothing was scored for both: {', '.join(comparison.absent)}")
+    for reason in dict.fromkeys(comparison.absent.values()):
+        names = [name for name, own in comparison.absent.items() if own == reason]
+        lines.append(f"Absent, as {reason}: {', '.join(names[:12])}{', ...' if names[12:] else ''}")
     for label, result in zip(comparison.labels, (comparison.first, comparison.second), strict=True):
         lines += [f"Warning, {label}: {warning}" for warning in result.warnings]
     return lines

@@ -1,16 +1,18 @@
 """Results as tables for a terminal."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
+from natsort import natsorted, ns
 from rich import box
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 
-from opinionprobe.benchmark.summary import finding_lines
+from opinionprobe.benchmark.summary import finding_lines, main_names
 from opinionprobe.benchmark.words import number
 from opinionprobe.metrics.bootstrap import Estimate
-from opinionprobe.metrics.scores import ScoreKey
+from opinionprobe.metrics.scores import Kind, ScoreKey
 from opinionprobe.results import Result
 
 
@@ -18,7 +20,7 @@ def print_results(results: Sequence[Result], *, everything: bool) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = 200
-    for result in results:
+    for result in natsorted(results, key=lambda result: result.model, alg=ns.IGNORECASE):
         console.print(f"\n{result.model} on {result.survey} ({result.context})", style="bold")
         for line in finding_lines(result, details=everything):
             console.print(
@@ -26,16 +28,11 @@ def print_results(results: Sequence[Result], *, everything: bool) -> None:
                 soft_wrap=not console.is_terminal,
             )
         console.print(f"\n{result.signature}", soft_wrap=True)
-        console.print(_main_table(result, everything))
+        shown = set(result.scores.key_of) if everything else main_names(result)
+        console.print(_main_table(result, shown))
         if not everything and (table := _group_table(result)).row_count:
             console.print(table)
-        _print_notes(console, result, everything)
-
-
-def _is_main(key: ScoreKey, result: Result) -> bool:
-    """All but the scores by group, unless one has no other form and no place in the table of groups."""
-    has_other = result.declared[key.score].headline or key._replace(attribute="", group="").name in result.scores.key_of
-    return not key.group or not has_other
+        _print_notes(console, result, shown)
 
 
 def _plain(value: float, places: int = 3) -> str:
@@ -64,10 +61,10 @@ def _table(first: str, *others: str) -> Table:
     return table
 
 
-def _main_table(result: Result, everything: bool) -> Table:
+def _main_table(result: Result, shown: set[str]) -> Table:
     table, values, caveat = _table("score", "value", "95% interval"), result.scores.values, _caveat(result)
     for name in values:
-        if everything or _is_main(result.scores.key_of[name], result):
+        if name in shown:
             table.add_row(name, _number(values[name]), _interval(values[name]), *caveat)
     return table
 
@@ -76,10 +73,16 @@ def _group_table(result: Result) -> Table:
     """The headline scores of each group of people, and their baselines."""
     headlines = [score for score in result.declared.values() if score.headline and result.data is not None]
     wanted = dict.fromkeys(name for score in headlines for name in (score.name, score.baseline) if name)
-    columns = {name: {key[2:]: each for key, each in result.scores.of(name).items() if key.group} for name in wanted}
-    names = [name for name, column in columns.items() if column]
-    table = _table("group", *names[:1], "95% interval", *names[1:])
-    for group in columns[names[0]] if names else ():
+    columns: dict[ScoreKey, dict[tuple[str, ...], Estimate]] = defaultdict(dict)
+    for key, score in (each for name in wanted for each in result.scores.of(name).items() if each[0].group):
+        columns[ScoreKey(key.score, key.style)][key.attribute, key.group] = score
+    declared = result.declared
+    own = [
+        key for key in columns if declared[key.score].about == "model" and declared[key.score].kind is not Kind.COUNT
+    ]
+    names = list(dict.fromkeys([*own[:1], *columns]))
+    table = _table("group", *(key.name for key in names[:1]), "95% interval", *(key.name for key in names[1:]))
+    for group in dict.fromkeys(group for key in own for group in columns[key]):
         first, *others = (columns[name].get(group) for name in names)
         table.add_row(":".join(group), _number(first), _interval(first), *map(_number, others), *_caveat(result))
     return table
@@ -89,10 +92,10 @@ def _caveat(result: Result) -> list[str]:
     return [f"({result.caveat})"] if result.caveat else []
 
 
-def _print_notes(console: Console, result: Result, everything: bool) -> None:
+def _print_notes(console: Console, result: Result, shown: set[str]) -> None:
     for reason, names in result.scores.absent_by_reason().items():
-        if shown := [name for name in names if everything or _is_main(result.scores.key_of[name], result)]:
-            console.print(f"Absent, as {reason}: {', '.join(shown)}", soft_wrap=True)
+        if named := [name for name in names if name in shown]:
+            console.print(f"Absent, as {reason}: {', '.join(named)}", soft_wrap=True)
     if biased := [name for name, score in result.declared.items() if score.biased_upward and name in result.scores]:
         console.print(f"These take the best of the styles run, so are biased upward: {', '.join(biased)}")
     for warning in result.warnings:

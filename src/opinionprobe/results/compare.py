@@ -1,4 +1,4 @@
-"""Paired differences between two results. See docs/report.md."""
+"""Paired differences between two results. See docs/compare.md."""
 
 import logging
 from collections.abc import Sequence

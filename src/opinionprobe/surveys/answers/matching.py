@@ -20,10 +20,12 @@ class CellError(Exception):
 
 
 def _unknown(column: str, text: str, what: str, valid: Iterable[str]) -> CellError:
+    if not text.strip():
+        return CellError(column, f"this cell is blank. Name the {what}, or delete the row.")
     spellings = {match_key(each)[:200]: each for each in valid}
     nearest = get_close_matches(match_key(text)[:200], spellings, n=1, cutoff=0)
     hint = f"The nearest is {spellings[nearest[0]][:300]!r}." if nearest else "It has none."
-    return CellError(column, f"{repr(text[:80]) if text.strip() else 'A blank'} is no {what}. {hint}")
+    return CellError(column, f"{text[:80]!r} is no {what}. {hint}")
 
 
 def _option_key(text: str) -> str:
