@@ -19,8 +19,10 @@ from opinionprobe.lm_eval_tasks.own_requests import Responder
 from opinionprobe.lm_eval_tasks.prompting import prompt_changes, style_of
 from opinionprobe.lm_eval_tasks.settings import describe, probe_for
 from opinionprobe.lm_eval_tasks.stock_requests import StockRequests
+from opinionprobe.lm_eval_tasks.weights import weights_of
 from opinionprobe.metrics.signature import short_hash
 from opinionprobe.results import Result, result_of
+from opinionprobe.results.lm_eval_samples import weight_arguments
 from opinionprobe.run import PARTS_KEY, RECORD_KEY, Run, join_parts
 from opinionprobe.short_errors import hide_tracebacks
 
@@ -30,8 +32,9 @@ log = logging.getLogger(__name__)
 def _respond(model: Any, instances: Sequence[Any]) -> list[Any]:
     """What --log_samples shows for each request: the letters' probabilities, or the reply."""
     shown: list[Any] = []
+    weights = weights_of(model, instances[0].probe_task.weight_arguments)
     for task, own in groupby(instances, key=lambda instance: instance.probe_task):
-        responses = task.ask(model) or [Response() for _ in own]
+        responses = task.ask(model, weights) or [Response() for _ in own]
         shown += [response.text if response.letters is None else tuple(response.letters) for response in responses]
     return shown
 
@@ -44,7 +47,7 @@ class ProbeTask(ConfigurableTask):
         internals.let_tasks_aggregate()
         internals.let_models_respond(_respond)
         internals.follow_the_command()
-        self.probe = probe_for(config["metadata"])
+        self.probe, self.weight_arguments = probe_for(config["metadata"]), weight_arguments(config["metadata"])
         # lm-eval has merged all of model_args into the metadata, keys included, and would save it with the results.
         metadata = {"version": config["metadata"]["version"], **describe(self.probe)}
         texts = self.probe.settings.way.reads_replies
@@ -113,7 +116,7 @@ class ProbeTask(ConfigurableTask):
         place = {"task_name": self.task_name, "doc_id": doc_id, "probe_task": self}
         return internals.instance(internals.REQUEST_TYPE, (prompt,), doc=doc, index=index, **place)
 
-    def ask(self, model: Any) -> list[Response]:
+    def ask(self, model: Any, weights: str) -> list[Response]:
         """Put this rank's documents to the model, and keep each one's part of the run."""
         generation = {name: value for name, value in (self.config.generation_kwargs or {}).items() if value != []}
         around = [self._system, generation | prompt_changes(model, chat=self._chat_template is not None)]
@@ -139,7 +142,7 @@ class ProbeTask(ConfigurableTask):
         for unit in self._own:
             own = list(islice(remaining, len(requests_of(prompts[unit]))))
             self._parts[unit] = self.probe.collect(
-                prompts[unit], own, style, model="", origin="lm-eval", wrapper=wrapper
+                prompts[unit], own, style, model="", origin="lm-eval", wrapper=wrapper, weights=weights
             )
         return responses
 

@@ -9,6 +9,9 @@ from lm_eval.loggers import EvaluationTracker
 from lm_eval.tasks import TaskManager
 
 from opinionprobe import OpinionProbeError, load_results
+from opinionprobe.lm_eval_tasks.weights import weights_of
+from opinionprobe.results.lm_eval_samples import weight_arguments
+from support.checkpoints import save_checkpoint
 from support.commands import ROOT
 from support.scripted_server import scripted_server
 from support.surveys import write_survey
@@ -50,6 +53,31 @@ def test_two_servers_that_share_a_name_and_a_label_are_two_models(tmp_path, surv
             ask_server(tmp_path / "out", server, others, survey=survey, context=context, label="Ours")
     assert models_and_contexts(tmp_path / "out") == [("Ours", "default+steer-qa"), ("Ours", "steer-bio")]
     assert "Ours names 2 models" in caplog.text
+
+
+def test_subfolders_and_a_checkpoint_saved_over_another_are_different_models(tmp_path, survey):
+    def ask(kind, context, **arguments):
+        save_run(
+            tmp_path / "out", kind, {"pretrained": str(tmp_path / "m"), **arguments}, survey=survey, context=context
+        )
+
+    save_checkpoint(tmp_path / "m/first", 0), save_checkpoint(tmp_path / "m/second", 1)
+    ask("hf", "default", subfolder="first")
+    ask("opinionprobe-hf", "steer-qa", subfolder="first", dtype="float32")
+    ask("opinionprobe-hf", "steer-bio", subfolder="second")
+    save_checkpoint(tmp_path / "m/first", 2)
+    ask("hf", "steer-portray", subfolder="first")
+    contexts = [context for _, context in models_and_contexts(tmp_path / "out")]
+    assert contexts == ["default+steer-qa", "steer-bio", "steer-portray"]
+
+
+def test_an_adapter_folder_of_any_other_model_is_known_by_its_files(tmp_path):
+    marks = []
+    for seed in (0, None, 1):
+        if seed is not None:
+            save_checkpoint(tmp_path, seed)
+        marks.append(weights_of(object(), weight_arguments({"pretrained": "a/b", "lora_local_path": tmp_path})))
+    assert marks[0] == marks[1] != marks[2]
 
 
 def test_half_a_surrogate_pair_is_replaced_and_no_sample_is_lost(tmp_path, survey):

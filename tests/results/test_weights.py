@@ -8,6 +8,7 @@ import pytest
 from opinionprobe import evaluate, load_results
 from opinionprobe.results.combine import join_contexts
 from opinionprobe.run import CONTEXTS, Weights
+from support.checkpoints import save_checkpoint
 from support.scripted_server import scripted_server
 from support.surveys import scripted_result, write_survey
 
@@ -28,6 +29,14 @@ def test_servers_that_share_a_label(tmp_path, survey):
         for name, context in [("one", "default"), ("one", "steer-qa"), ("two", "steer-bio")]:
             result = evaluate(name, base_url=server.url, survey=survey, context=context, elicit="reply", label="Ours")
             result.save(tmp_path / "runs" / context)
+    assert contexts_of(tmp_path / "runs") == ["default+steer-qa", "steer-bio"]
+
+
+def test_a_checkpoint_saved_over_another(tmp_path, survey):
+    for context, seed in [("default", 0), ("steer-qa", None), ("steer-bio", 1)]:
+        if seed is not None:
+            save_checkpoint(tmp_path / "m", seed)
+        evaluate(tmp_path / "m", survey=survey, context=context, label="Ours").save(tmp_path / "runs" / context)
     assert contexts_of(tmp_path / "runs") == ["default+steer-qa", "steer-bio"]
 
 
