@@ -128,6 +128,8 @@ def _description(rows: Sequence[Row]) -> str:
         sentences.append("Steerability is the best of the styles run, so it is biased upward.")
     method = result.run.method
     shared = [part for part in vars(method) if not any(part in method.differences(r.result.run.method) for r in rows)]
+    if result.way.reads_next_token and not any(answer.letters for row in rows for answer in row.result.run.answers):
+        shared = [part for part in shared if part not in ("elicit", "orders")]  # all is prose, which has no letters
     if words := method_words(method, shared):
         sentences.append(f"Every row: {_as_text(words)}.")
     sentences += filter(None, [_as_text(result.credit)])

@@ -69,6 +69,7 @@ def test_the_gaps_of_many_topics_share_a_table(output):
     saved_run("a", topics=13)
     output.leaderboard("--suite", "new", "--import", "saved")
     tables = output.groups("runs/new")[BOARD]
+    assert "letter probabilities" not in (output.path / "runs/new/groups_metadata.json").read_text()
     assert [title for title in tables if title.startswith("Length gap")] == ["Length gap: each"]
     (row,) = output.values(tables["Length gap: each"]).values()
     assert list(row.values()) == pytest.approx([9 / 12 * (30 - 10) / (30 + 10)] * 14)

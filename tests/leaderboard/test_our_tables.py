@@ -155,15 +155,15 @@ def test_runs_of_the_released_version_get_the_scores_of_this_one(output):
 
 def test_rows_are_in_natural_order_and_carry_their_warnings(output):
     for step, logprob in ((1000, -0.1), (200, -3.0), (30, -0.1)):
-        top = {" A": logprob, " B": -4.0, " C": -5.0, " D": -5.0}
+        top = {" A": logprob, " B": -4.0, " C": -5.0, " D": -6.0}
         evaluate(lambda _, top=top: top, survey="gss2018", limit=2, label=f"step-{step}").save(f"saved/{step}")
     output.leaderboard("--suite", "new", "--import", "saved")
 
     for table in output.groups("runs/new")["opinions_qa_gss2018_default"].values():
         notes = output.notes(table)
         assert list(notes) == ["step-30, from Python", "step-200, from Python (warning)", "step-1000, from Python"]
-        # exp(-3) + exp(-4) + 2 exp(-5)
-        assert [note and note[:32] for note in notes.values()] == [None, "Warning: Only 8.2% of the next t", None]
+        # exp(-3) + exp(-4) + exp(-5) + exp(-6)
+        assert [note and note[:32] for note in notes.values()] == [None, "Warning: Only 7.7% of the next t", None]
 
 
 def test_a_run_without_our_scores_is_left_out(output):
