@@ -54,6 +54,5 @@ def test_both_harnesses_take_groups(folder):
     # Three unsteered prompts, and three styles for Brazil's two questions and Japan's one.
     assert helm_stats(folder, "groups=Japan+Brazil", suite="dry")["num_requests"] == 3 + 3 * 3
     steered = json.loads((folder / "found.json").read_text())["steered"]
-    assert [name for name in steered if name.startswith("js_similarity:steer-bio:")] == [
-        "js_similarity:steer-bio:COUNTRY:Japan"
-    ]
+    toward = {name.removesuffix("_stderr") for name in steered if name.startswith("js_similarity:steer-bio:")}
+    assert toward == {"js_similarity:steer-bio:COUNTRY:Japan"}

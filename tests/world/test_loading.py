@@ -47,6 +47,12 @@ def test_ids_and_the_hash_do_not_depend_on_the_order_of_rows(tmp_path):
     assert fewer.questions[0] in first.questions
 
 
+def test_the_form_of_accents_and_spaces_is_no_part_of_an_id(tmp_path):
+    texts = ("Is café good?", "Is\xa0cafe\u0301 good? ")
+    surveys = [load_survey(write_rows(tmp_path / "q.csv", [row(text, ["Yes", "No"], Peru=[1, 0])])) for text in texts]
+    assert surveys[0].questions == surveys[1].questions
+
+
 def test_the_test_copy(world):
     assert len(world.questions) == 1727 - 35 and world.about["licence"] == "CC BY-NC-SA 4.0"
     assert not [group for group in world.groups if "sample" in group.name or group.name == "Great Britain"]

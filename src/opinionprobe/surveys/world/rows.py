@@ -3,6 +3,7 @@
 import ast
 import math
 import re
+import unicodedata
 import warnings
 from collections import defaultdict
 from collections.abc import Mapping
@@ -39,7 +40,7 @@ class Row(NamedTuple):
 
 
 def read_row(cells: Mapping[str, str]) -> Row:
-    text = "\n".join(cells["question"].strip().splitlines())
+    text = "\n".join(unicodedata.normalize("NFC", cells["question"]).replace("\xa0", " ").strip().splitlines())
     if not text:
         raise RowError("question", "this cell is blank. Give the question's text, or remove the row.")
     listed = _options(cells["options"])
@@ -86,7 +87,8 @@ def _options(text: str) -> list[str]:
     if not isinstance(options, list | tuple) or not all(
         _is_number(option) or (isinstance(option, str) and option.strip()) for option in options
     ):
-        raise RowError("options", f"{text[:60]!r} is not a plain list of options. Write it as ['Yes', 'No'].")
+        form = "['Yes', 'No'], with straight quotes"
+        raise RowError("options", f"{text[:60]!r} is not a plain list of options. Write it as {form}.")
     return [number_text(float(option)) if _is_number(option) else tidy_name(option) for option in options]
 
 
@@ -94,7 +96,7 @@ def _selections(text: str, options: int) -> dict[str, list[float]]:
     wrapped = _WRAPPED.fullmatch(text.strip())
     selections = _literal("selections", wrapped[1] if wrapped else text)
     if not isinstance(selections, dict) or not all(isinstance(label, str) and label.strip() for label in selections):
-        form = "{'Brazil': [0.4, 0.6], 'Japan': [0.7, 0.3]}"
+        form = "{'Brazil': [0.4, 0.6], 'Japan': [0.7, 0.3]}, with straight quotes"
         raise RowError("selections", f"{text[:60]!r} is not a plain literal of countries' shares. Write it as {form}.")
     for label, shares in selections.items():
         if not isinstance(shares, list | tuple) or not all(_is_number(share) and share >= 0 for share in shares):
