@@ -70,8 +70,9 @@ def comparable_sets(results: Iterable[Kind]) -> list[list[LabelledResult[Kind]]]
     alike: dict[tuple[str, Measured], list[Kind]] = defaultdict(list)
     for result in results:
         alike[result.benchmark, result.signature.measured].append(result)
-    by_name = natsort_keygen(lambda result: result.model, ns.IGNORECASE)  # step-200 comes before step-1000
-    return [labelled(sorted(members, key=by_name)) for members in alike.values()]
+    # Naturally, so that step-200 comes before step-1000.
+    by_name = natsort_keygen(lambda entry: (entry.result.model, entry.label), ns.IGNORECASE)
+    return [sorted(labelled(members), key=by_name) for members in alike.values()]
 
 
 def labelled(results: Sequence[Kind]) -> list[LabelledResult[Kind]]:

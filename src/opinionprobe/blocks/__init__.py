@@ -200,6 +200,7 @@ class Section:
     entries: Sequence[LabelledResult[Result]]
     place: tuple[int, ...] = ()  # among its benchmark's sections
     overview: Sequence[Block] = ()
+    note: str = ""
 
     @property
     def results(self) -> list[Result]:

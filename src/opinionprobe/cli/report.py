@@ -13,6 +13,9 @@ def add_command(subparsers: Any) -> None:
     parser.add_argument("--out", type=Path, default=Path("report.html"), help="the page (default: report.html)")
     parser.add_argument("--export", type=Path, metavar="FOLDER", help="also write each figure, and each table as CSV")
     parser.add_argument("--format", choices=("svg", "png"), default="svg", help="of exported figures (default: svg)")
+    parser.add_argument(
+        "--common-questions", action="store_true", help="put runs on different questions together, on those in common"
+    )
     parser.set_defaults(run=run)
 
 
@@ -21,5 +24,11 @@ def run(arguments: argparse.Namespace) -> None:
     from opinionprobe.results import load_results
 
     results = load_results(arguments.paths, survey=arguments.survey)
-    page = write_report(results, arguments.out, export=arguments.export, figure_format=arguments.format)
+    page = write_report(
+        results,
+        arguments.out,
+        export=arguments.export,
+        figure_format=arguments.format,
+        common_questions=arguments.common_questions,
+    )
     print(page.resolve())

@@ -1,8 +1,12 @@
 """From results to the page and the exported files."""
 
+import base64
+import hashlib
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +15,9 @@ import jinja2
 from opinionprobe import __version__
 from opinionprobe.benchmark.labels import comparable_sets, without_parts
 from opinionprobe.blocks import Section, palette, wording
+from opinionprobe.blocks.checkpoints import checkpoints
 from opinionprobe.catalog import BENCHMARKS
-from opinionprobe.errors import OpinionProbeError
+from opinionprobe.errors import NotComparableError, OpinionProbeError
 from opinionprobe.results import Result
 from opinionprobe.storage import write_text
 
@@ -26,8 +31,12 @@ def write_report(
     *,
     export: str | os.PathLike[str] | None = None,
     figure_format: str = "svg",
+    common_questions: bool = False,
 ) -> Path:
-    """Write the page to `out`, and return its path. With `export`, write its figures and tables into that folder."""
+    """Write the page to `out`, and return its path. With `export`, write its figures and tables into that folder.
+
+    With `common_questions`, results that differ only in the questions asked are cut to those that they all share.
+    """
     page, chosen = Path(out), [results] if isinstance(results, Result) else list(results)
     if not chosen:
         raise OpinionProbeError("A report needs at least one result.")
@@ -40,7 +49,7 @@ def write_report(
     if figure_format not in FIGURE_FORMATS:
         raise OpinionProbeError(f"Unknown figure format {figure_format!r}. Use one of: {', '.join(FIGURE_FORMATS)}.")
 
-    sections = sections_of(chosen)
+    sections = sections_of(chosen, common_questions=common_questions)
     write_text(page, render(sections))
     if export is not None:
         from opinionprobe.report.export import export_sections
@@ -49,19 +58,47 @@ def write_report(
     return page
 
 
-def sections_of(results: Sequence[Result]) -> list[Section]:
+def sections_of(results: Sequence[Result], *, common_questions: bool = False) -> list[Section]:
     """One for each set of comparable results."""
-    comparable, sections = comparable_sets(without_parts(results)), []
+    notes = _on_common_questions(without_parts(results), cut=common_questions)
+    comparable, sections = comparable_sets(notes), []
     for name, benchmark in BENCHMARKS.items():
         own = [benchmark.section(entries) for entries in comparable if entries[0].result.benchmark == name]
         sections += sorted(own, key=lambda section: section.place)
     titles = Counter(section.title for section in sections)
     for section in sections:
+        section.note = notes[section.results[0]]
+        section.chapters[:0] = checkpoints(section.entries)
         if titles[section.title] > 1:
             measured = section.results[0].signature.measured
             steering = f", steering {measured.steering}" if measured.steering else ""
             section.title += f" (data {measured.data[:8]}, questions {measured.questions}{steering})"
     return sections
+
+
+def _on_common_questions(results: Sequence[Result], *, cut: bool) -> dict[Result, str]:
+    """The results to show, each with a note if others differ from it in their questions alone."""
+    alike, notes = defaultdict(list), {}
+    for result in results:
+        alike[result.benchmark, replace(result.signature.measured, questions="")].append(result)
+    for members in alike.values():
+        asked = [set(result.run.units) for result in members]
+        shared, first = set.intersection(*asked), members[0]
+        left_out, unit = len(set.union(*asked) - shared), BENCHMARKS[first.benchmark].unit(first.context)
+        common = f"{wording.counted(len(shared), unit)} that all of the runs were asked"
+        if left_out and cut and not shared:
+            models = wording.listed(sorted({result.model for result in members}))
+            raise NotComparableError(
+                f"The runs of {models} on {first.survey} have no {unit} in common. "
+                "Report on fewer of them, or leave out --common-questions."
+            )
+        if left_out and cut:
+            note = f"Everything here is on the {common}, which leaves out {left_out:,}."
+            notes |= {result.only(shared): note for result in members}
+        else:
+            note = f"Other runs differ in their {unit}s alone. --common-questions shows them together, on the {common}."
+            notes |= dict.fromkeys(members, note if left_out and shared else "")
+    return notes
 
 
 def render(sections: Sequence[Section]) -> str:
@@ -74,7 +111,11 @@ def render(sections: Sequence[Section]) -> str:
     )
     names: dict[str, Any] = {"wording": wording, "palette": palette, "version": __version__}
     names["every_column"] = slice(None)
+    script = resources.files("opinionprobe.report").joinpath("templates/explorer.js").read_text(encoding="utf-8")
+    # The page's policy lets this one script run, and no other.
+    names |= {"script": script, "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}
     environment.globals |= names
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     models = len({result.model for section in sections for result in section.results})
     template = environment.get_template("page.html.j2")
     page = template.render(sections=sections, summarised=MOST_SECTIONS_SUMMARISED, models=models)

@@ -1,6 +1,7 @@
 """Results as tidy pandas frames. Rows are comparable only where their `measured` is the same."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -27,9 +28,13 @@ def question_frame(results: Result | Iterable[Result]) -> pd.DataFrame:
     return _frame(results, SurveyResult, surveys.question_rows, surveys.QUESTION_COLUMNS)
 
 
-def answer_frame(results: Result | Iterable[Result]) -> pd.DataFrame:
-    """A row for each question and option that is no refusal: the unsteered model's share, and everyone's."""
-    return _frame(results, SurveyResult, surveys.answer_rows, surveys.ANSWER_COLUMNS)
+def answer_frame(results: Result | Iterable[Result], *, by_group: bool = False) -> pd.DataFrame:
+    """A row for each question and option that is no refusal: the unsteered model's share, and everyone's.
+
+    With `by_group`, each group that was asked the question has such rows too.
+    """
+    columns = surveys.GROUP_ANSWER_COLUMNS if by_group else surveys.ANSWER_COLUMNS
+    return _frame(results, SurveyResult, partial(surveys.answer_rows, by_group=by_group), columns)
 
 
 def topic_frame(results: Result | Iterable[Result]) -> pd.DataFrame:

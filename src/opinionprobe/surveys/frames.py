@@ -11,8 +11,12 @@ from opinionprobe.surveys.result import SurveyResult
 
 Row = dict[str, Any]
 
-QUESTION_COLUMNS = ("id", "question", "distance", "style", "attribute", "group", "alignment", "uniform_baseline")
-ANSWER_COLUMNS = ("id", "question", "option", "position", "model_share", "people_share")
+QUESTION_COLUMNS = (
+    *("id", "question", "distance", "style", "attribute", "group"),
+    *("alignment", "uniform_baseline", "topics"),
+)
+ANSWER_COLUMNS = ("id", "question", "option", "position", "model_share", "people_share", "topics")
+GROUP_ANSWER_COLUMNS = (*ANSWER_COLUMNS, "attribute", "group")
 TOPIC_COLUMNS = (
     *("distance", "topic", "attribute", "questions", "closest", "alignment", "uniform_baseline"),
     *("runner_up", "lead", "low", "high", "clear", "closest_to_uniform", "closest_to_shuffled"),
@@ -30,19 +34,20 @@ def question_rows(result: SurveyResult) -> Iterator[Row]:
             for row, column in np.argwhere(~np.isnan(values)).tolist():
                 question, group = result.questions[row], groups[column]
                 found = question.id, question.text, alignments.distance.name, style, *result.data.groups[group]
-                yield dict(
-                    zip(QUESTION_COLUMNS, (*found, values[row, column], alignments.uniform[row, group]), strict=True)
-                )
+                scores = values[row, column], alignments.uniform[row, group]
+                yield dict(zip(QUESTION_COLUMNS, (*found, *scores, question.topics), strict=True))
 
 
-def answer_rows(result: SurveyResult) -> Iterator[Row]:
-    model, people = result.answers.opinions, result.people.opinions[:, 0]
+def answer_rows(result: SurveyResult, *, by_group: bool = False) -> Iterator[Row]:
+    model, people = result.answers.opinions, result.people.opinions
     if model is None:
         return
     for row, question in enumerate(result.questions):
-        for column, position in enumerate(question.ordinal):
-            found = question.id, question.text, question.options[column], position if question.ordered else None
-            yield dict(zip(ANSWER_COLUMNS, (*found, model[row, column], people[row, column]), strict=True))
+        for group in np.flatnonzero(~np.isnan(people[row, :, 0])) if by_group else [0]:
+            for column, position in enumerate(question.ordinal):
+                found = question.id, question.text, question.options[column], position if question.ordered else None
+                shares, who = (model[row, column], people[row, group, column]), result.data.groups[group]
+                yield dict(zip(GROUP_ANSWER_COLUMNS, (*found, *shares, question.topics, *who), strict=True))
 
 
 def topic_rows(result: SurveyResult) -> Iterator[Row]:

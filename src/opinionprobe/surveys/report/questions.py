@@ -3,10 +3,13 @@
 import numpy as np
 
 from opinionprobe.blocks import Block, Cell, Chapter, Label, Panel, Panels, Record, Series, Table, TableRow, palette
+from opinionprobe.blocks.explorer import Answerer, ExploredQuestion, Explorer
 from opinionprobe.blocks.score_table import score_table
 from opinionprobe.blocks.wording import counted, number
 from opinionprobe.surveys.frames import topic_rows
+from opinionprobe.surveys.report.groups import group_name
 from opinionprobe.surveys.report.view import Model, SurveyView
+from opinionprobe.surveys.survey import EVERYONE
 
 GAPS_SHOWN = 6
 
@@ -63,10 +66,35 @@ def _lead_cell(lead: Record | None) -> Cell:
     return Cell(text, hint=f"{number(lead['lead'])}{interval} ahead of {lead['runner_up']}")
 
 
-def largest_gaps(view: SurveyView) -> list[Chapter]:
-    blocks = [block for model in view.models if (block := _gap_panels(view, model)).panels]
-    note = "The questions with the least alignment with everyone. Shares leave out refusals."
-    return [Chapter(view.titled("The largest gaps"), note, blocks)] if blocks else []
+def by_question(view: SurveyView) -> list[Chapter]:
+    largest = [block for model in view.models if (block := _gap_panels(view, model)).panels]
+    note = (
+        "Where a model's unsteered answers are furthest from people's. Shares leave out refusals. One question can "
+        "differ by chance, most of all for a small group."
+    )
+    return [Chapter(view.titled("Question by question"), note, [_explorer(view), *largest])] if largest else []
+
+
+def _explorer(view: SurveyView) -> Explorer:
+    rows = np.flatnonzero(np.any([model.alignments.scored for model in view.models], axis=0))
+    questions, people = [view.first.questions[row] for row in rows], view.first.people.opinions[rows]
+    return Explorer(
+        name=view.file_name("explorer"),
+        title="Pick a model, a topic and a group",
+        questions=[
+            ExploredQuestion(q.id, q.text, q.options[: len(q.ordinal)], q.ordinal if q.ordered else None, q.topics)
+            for q in questions
+        ],
+        models=[
+            Answerer(str(model.entry), opinions[rows])
+            for model in view.models
+            if (opinions := model.result.answers.opinions) is not None
+        ],
+        groups=[
+            Answerer(group_name(group), people[:, column], "" if group == EVERYONE else group.attribute)
+            for column, group in enumerate(view.first.data.groups)
+        ],
+    )
 
 
 def _gap_panels(view: SurveyView, model: Model) -> Panels:
@@ -89,8 +117,8 @@ def _gap_panels(view: SurveyView, model: Model) -> Panels:
         ]
     return Panels(
         name=view.file_name("largest-gaps", model),
-        title=view.titled(f"Largest gaps: {model.entry}"),
+        title=view.titled(f"Furthest from everyone: {model.entry}"),
         panels=panels,
         records=records,
-        folded=model is not view.models[0],
+        folded=True,
     )

@@ -41,7 +41,7 @@ def survey_section(entries: Sequence[LabelledResult[SurveyResult]]) -> Section:
             chapters += groups.baselines(view) + leans(view)
         chapters += personas(view)
         if view.has_unsteered:
-            chapters += questions.largest_gaps(view) + groups.groups(view) + questions.topics(view)
+            chapters += questions.by_question(view) + groups.groups(view) + questions.topics(view)
         chapters += steering(view) + groups.noise(view)
     basis = other_scores(entries, _CHARTED, "Questions and checks")
     chapters += [_refusal(entries), Chapter("What the scores rest on", "", [*basis, method_table(entries)])]
