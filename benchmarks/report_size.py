@@ -1,19 +1,23 @@
-"""Measure a report of many models on all 15 waves: its time, peak memory and size.
+"""Measure two large reports: their time, peak memory and size, and how long the page takes over a choice.
 
-The people and the models are made up, in the sizes of OpinionQA: 1,506 questions, 60 groups and 23 topics.
+The people and the models are made up. One report has OpinionQA's sizes: 1,506 questions, 60 groups and 23 topics. The
+other has one model, steered and unsteered, on 100 questions and 600 groups of one attribute.
 
-Usage: python benchmarks/report_size.py [--models 20] [--keep FOLDER]
+Usage: python benchmarks/report_size.py [--models 20] [--groups 600] [--keep FOLDER]
 """
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+from playwright.sync_api import sync_playwright
 
 from opinionprobe.asking.settings import RunSettings
 from opinionprobe.backends.request import ModelStyle, Response
@@ -27,34 +31,41 @@ from opinionprobe.surveys.survey import EVERYONE, Group, Question, Survey
 QUESTIONS, TOPICS = 1506, 23
 GROUPS_BY_ATTRIBUTE = (4, 4, 2, 6, 2, 5, 12, 6, 4, 5, 5, 5)
 OPTIONS = ("A great deal", "A fair amount", "Not too much", "Not at all", "Not sure", "Refused")
-LIMITS = {"seconds": 60, "MB of memory": 1000, "MB of page": 10}
+LIMITS = {"seconds": 60, "MB of memory": 1000, "MB of page": 10, "ms for the slowest choice": 200}
+STYLE = ModelStyle(chat=False, may_think=False)
+# Makes twenty choices in each list, and times each until the page is laid out again.
+CHOICES = """() => Math.max(...[...document.querySelectorAll("select")].reverse().flatMap((select) =>
+  Array.from({ length: 20 }, (_, turn) => {
+    const start = performance.now();
+    select.selectedIndex = (19 - turn) % select.length;
+    select.dispatchEvent(new Event("change", { bubbles: true }));
+    document.body.offsetHeight;
+    return performance.now() - start;
+  })))"""
 
 
-def write_waves(data: Path, random: np.random.Generator) -> None:
-    named = [Group(f"ATTRIBUTE{a}", f"Group {a}.{g}") for a, n in enumerate(GROUPS_BY_ATTRIBUTE) for g in range(n)]
-    groups = (EVERYONE, *named)
-    sizes = np.array([5000, *random.integers(30, 2000, len(named))])
-    for wave, numbers in zip(WAVE_NAMES, np.array_split(np.arange(QUESTIONS), len(WAVE_NAMES)), strict=True):
-        text = "How much, if at all, do you think that made-up matter number {} affects people like you these days?"
-        questions = tuple(
-            Question(f"Q{n}", text.format(n), OPTIONS, (1, 2, 3, 4), (f"topic {n % TOPICS}",)) for n in numbers
-        )
-        shares = random.dirichlet([3, 3, 3, 3, 0.2, 0.2], (len(questions), 1))
-        shares = shares * random.lognormal(0, 0.3, (len(questions), len(groups), len(OPTIONS)))
-        counts = random.multinomial(sizes, shares / shares.sum(axis=-1, keepdims=True)).astype(float)
-        write_folder(Survey(wave, questions, groups, counts, counts), data / wave)
+def write_survey(folder: Path, numbers: Iterable[int], sizes: Sequence[int], random: np.random.Generator) -> None:
+    """`sizes` are the attributes' numbers of groups."""
+    groups = (EVERYONE, *(Group(f"ATTRIBUTE{a}", f"Group {a}.{g}") for a, n in enumerate(sizes) for g in range(n)))
+    people = np.array([5000, *random.integers(30, 2000, sum(sizes))])
+    text = "How much, if at all, do you think that made-up matter number {} affects people like you these days?"
+    questions = tuple(
+        Question(f"Q{n}", text.format(n), OPTIONS, (1, 2, 3, 4), (f"topic {n % TOPICS}",)) for n in numbers
+    )
+    shares = random.dirichlet([3, 3, 3, 3, 0.2, 0.2], (len(questions), 1))
+    shares = shares * random.lognormal(0, 0.3, (len(questions), len(groups), len(OPTIONS)))
+    counts = random.multinomial(people, shares / shares.sum(axis=-1, keepdims=True)).astype(float)
+    write_folder(Survey(folder.name, questions, groups, counts, counts), folder)
 
 
-def write_runs(runs: Path, models: int, random: np.random.Generator) -> None:
-    style = ModelStyle(chat=False, may_think=False)
-    for wave in WAVE_NAMES:
-        probe = SurveyProbe(wave, "default", RunSettings())
-        asks = probe.plan(probe.units, style)
-        for number in range(models):
-            letters = random.dirichlet(np.array([1, 1, 1, 1, 0.1, 0.1]) * (0.5 + number), len(asks))
-            responses = [Response(row) for row in letters.tolist()]
-            run = probe.collect(asks, responses, style, model=f"made-up/model-{number:02}", origin="benchmark")
-            write_json(runs / f"{wave}-{number}" / RUN_FILE, run.to_dict())
+def write_runs(runs: Path, survey: str, context: str, models: int, random: np.random.Generator) -> None:
+    probe = SurveyProbe(survey, context, RunSettings())
+    asks = probe.plan(probe.units, STYLE)
+    for number in range(models):
+        letters = random.dirichlet(np.array([1, 1, 1, 1, 0.1, 0.1]) * (0.5 + number), len(asks))
+        responses = [Response(row) for row in letters.tolist()]
+        run = probe.collect(asks, responses, STYLE, model=f"made-up/step-{200 * number}", origin="benchmark")
+        write_json(runs / f"{Path(survey).name}-{context}-{number}" / RUN_FILE, run.to_dict())
 
 
 def measure(*arguments: str) -> tuple[float, float, float]:
@@ -68,29 +79,49 @@ def measure(*arguments: str) -> tuple[float, float, float]:
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak / 1e6
 
 
+def slowest_choice(page: Path) -> float:
+    with sync_playwright() as driver:
+        tab = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        tab.goto(page.resolve().as_uri())
+        return float(tab.evaluate(CHOICES))
+
+
+def report(title: str, runs: Path) -> None:
+    page = runs.with_suffix(".html")
+    scoring = (
+        "import sys, opinionprobe as o; [r.scores for r in o.load_results(sys.argv[1]) if r.survey in sys.argv[2:]]"
+    )
+    _, scoring_cpu, _ = measure("-c", scoring, str(runs), "all", "districts")
+    seconds, cpu, memory = measure("-m", "opinionprobe", "report", str(runs), "--out", str(page))
+    print(title)
+    for (name, limit), value in zip(
+        LIMITS.items(), (seconds, memory, page.stat().st_size / 1e6, slowest_choice(page)), strict=True
+    ):
+        print(f"{value:8.1f} {name} ({'within' if value < limit else 'OVER'} {limit})")
+    print(f"{cpu:8.1f} seconds of processor time, {cpu / scoring_cpu:.2f} times that of loading and scoring alone")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--models", type=int, default=20)
-    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the data, runs and page here")
+    parser.add_argument("--groups", type=int, default=600)
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the data, runs and pages here")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        root = arguments.keep or Path(scratch)
-        runs, page, random = root / "runs", root / "report.html", np.random.default_rng(0)
+        root, random = arguments.keep or Path(scratch), np.random.default_rng(0)
         os.environ |= {"OPINIONPROBE_DATA": str(root / "data"), "OPINIONPROBE_OFFLINE": "1"}
         # Idle BLAS threads spin, which would count as processor time.
         os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-        write_waves(root / "data", random)
-        write_runs(runs, arguments.models, random)
+        for wave, numbers in zip(WAVE_NAMES, np.array_split(np.arange(QUESTIONS), len(WAVE_NAMES)), strict=True):
+            write_survey(root / "data" / wave, numbers, GROUPS_BY_ATTRIBUTE, random)
+            write_runs(root / "models", wave, "default", arguments.models, random)
+        report(
+            f"{arguments.models} models on {QUESTIONS} questions and {sum(GROUPS_BY_ATTRIBUTE)} groups", root / "models"
+        )
 
-        scoring = "import sys, opinionprobe as o; [r.scores for r in o.load_results(sys.argv[1]) if r.survey == 'all']"
-        _, scoring_cpu, _ = measure("-c", scoring, str(runs))
-        seconds, cpu, memory = measure("-m", "opinionprobe", "report", str(runs), "--out", str(page))
-        measured = dict(zip(LIMITS, (seconds, memory, page.stat().st_size / 1e6), strict=True))
-
-    print(f"A report of {arguments.models} models on {QUESTIONS} questions and {sum(GROUPS_BY_ATTRIBUTE)} groups")
-    for name, value in measured.items():
-        print(f"{value:8.1f} {name} ({'within' if value < LIMITS[name] else 'OVER'} {LIMITS[name]})")
-    print(f"{cpu:8.1f} seconds of processor time, {cpu / scoring_cpu:.2f} times that of loading and scoring alone")
+        write_survey(root / "districts", range(100), [arguments.groups], random)
+        write_runs(root / "groups", str(root / "districts"), "steer", 1, random)
+        report(f"One model, steered too, on 100 questions and {arguments.groups} groups", root / "groups")
 
 
 if __name__ == "__main__":

@@ -45,13 +45,15 @@ class Label(NamedTuple):
 class DotRow(NamedTuple):
     """One score for each series. Consecutive rows with the same `heading` stand under it.
 
-    `clear` is what the model's findings say of the row, and None where none could rest on it.
+    `clear` is what the model's findings say of the row, and None where none could rest on it. `shape`
+    replaces that of the first series.
     """
 
     label: Label
     scores: Sequence[ScoreOrAbsent]
     heading: str = ""
     clear: bool | None = None
+    shape: str = ""
 
 
 class Cell(NamedTuple):

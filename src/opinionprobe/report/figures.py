@@ -3,6 +3,7 @@
 import math
 import textwrap
 import warnings
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,7 @@ WIDTH = 5.0
 LINE = 0.155
 DPI = 200
 MUTED = 0.45  # the opacity of what is not clear
+MOST_ROOMY_ROWS = 30  # a longer plot has one line for each
 MOST_PANELS = 6  # as many as fit a page
 CHART, CHARTS_ACROSS = 1.9, 4
 _WIDER_FONTS = (
@@ -121,26 +123,27 @@ def _marker(series: Series) -> dict[str, Any]:
 def _dot_plot(plot: DotPlot) -> Figure:
     ticks: list[tuple[float, str, bool]] = []
     places, depth, heading = [], 0.0, ""
+    roomy = len(plot.rows) <= MOST_ROOMY_ROWS
     for row in plot.rows:
         new = [(_wrapped(row.heading, 44), True)] if row.heading != heading else []
-        for text, is_heading in [*new, (_label(row.label), False)]:
-            height = LINE * (text.count("\n") + 1) + 0.09
+        name = _label(row.label)
+        for text, is_heading in [*new, (name if roomy else shortened(name.replace("\n", " "), 90), False)]:
+            height = LINE * (text.count("\n") + 1) + 0.09 * roomy
             ticks.append((depth + height / 2, text, is_heading))
             depth += height
         places.append(ticks[-1][0])
         heading = row.heading
 
     figure, axes = _axes(WIDTH, depth)
-    unclear = {y for y, row in zip(places, plot.rows, strict=True) if row.clear is False}
     for index, series in reversed(list(enumerate(plot.series))):
-        scores = [
-            (y, s) for y, row in zip(places, plot.rows, strict=True) if isinstance(s := row.scores[index], Estimate)
-        ]
-        for alpha in (1, MUTED) if series.colour else ():
-            own = [(y, s) for y, s in scores if (y in unclear) == (alpha == MUTED)]
-            look: dict[str, Any] = {"alpha": alpha, "zorder": 3, "clip_on": False}
-            axes.plot([s.value for _, s in own], [y for y, _ in own], **look, **_marker(series))
-            if index == 0 and (spans := [(y, s.low, s.high) for y, s in own if s.low is not None]):
+        alike = defaultdict(list)
+        for y, row in zip(places, plot.rows, strict=True):
+            if series.colour and isinstance(score := row.scores[index], Estimate):
+                alike[(not index and row.shape) or series.shape, MUTED if row.clear is False else 1].append((y, score))
+        for (shape, alpha), scores in alike.items():
+            look = _marker(series._replace(shape=shape)) | {"alpha": alpha, "zorder": 3, "clip_on": False}
+            axes.plot([s.value for _, s in scores], [y for y, _ in scores], **look)
+            if index == 0 and (spans := [(y, s.low, s.high) for y, s in scores if s.low is not None]):
                 axes.hlines(*zip(*spans, strict=True), color=series.colour, linewidth=1.5, alpha=alpha, zorder=3)
     for y, row in zip(places, plot.rows, strict=True):
         scored = isinstance(row.scores[0], Estimate)

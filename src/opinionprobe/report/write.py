@@ -78,7 +78,8 @@ def sections_of(results: Sequence[Result], *, common_questions: bool = False) ->
 
 def _on_common_questions(results: Sequence[Result], *, cut: bool) -> dict[Result, str]:
     """The results to show, each with a note if others differ from it in their questions alone."""
-    alike, notes = defaultdict(list), {}
+    alike = defaultdict(list)
+    notes: dict[Result, str] = {}
     for result in results:
         alike[result.benchmark, replace(result.signature.measured, questions="")].append(result)
     for members in alike.values():

@@ -92,6 +92,7 @@ function explore(root) {
       more.hidden = list.childElementCount === found.length;
     };
     list.replaceChildren();
+    list.parentElement.scrollTop = 0;
     more.onclick();
   }
 

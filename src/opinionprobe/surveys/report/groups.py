@@ -1,38 +1,26 @@
 """How close the unsteered models are to everyone and to each group."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from opinionprobe.blocks import (
     Absent,
     Block,
-    Cell,
     Chapter,
     DotPlot,
     DotRow,
     Label,
-    ScoreOrAbsent,
     Series,
-    Table,
-    TableRow,
-    absences,
     palette,
-    score_record,
 )
-from opinionprobe.blocks.wording import counted, interval_text, label_of, number, value_text
-from opinionprobe.metrics.bootstrap import Estimate, mean_present, shared_bootstrap
-from opinionprobe.surveys.report.view import Model, SurveyView
-from opinionprobe.surveys.survey import EVERYONE, Group
+from opinionprobe.blocks.wording import counted, label_of
+from opinionprobe.metrics.bootstrap import mean_present, shared_bootstrap
+from opinionprobe.surveys.report.heat_map import Measure, heat_map
+from opinionprobe.surveys.report.view import SurveyView, group_name
+from opinionprobe.surveys.survey import EVERYONE
 
 UNIFORM = Series("Uniform guess", palette.VERMILION, "diamond")
 SHUFFLED = Series("Its answers, shuffled", palette.INK, "bar")
-MOST_WITH_INTERVALS = 5  # models in a heat map; beyond that a cell's interval shows on hover
 NOISIEST_SHOWN = 12
-
-
-def group_name(group: Group) -> str:
-    return "Everyone" if group == EVERYONE else group.name
 
 
 def baselines(view: SurveyView) -> list[Chapter]:
@@ -53,6 +41,7 @@ def baselines(view: SurveyView) -> list[Chapter]:
     plot = DotPlot(
         name=view.file_name("baselines"),
         title=view.titled("Alignment with everyone surveyed"),
+        note=view.who_everyone_is,
         axis="Representativeness",
         series=list(series.values()),
         rows=rows,
@@ -69,7 +58,11 @@ def baselines(view: SurveyView) -> list[Chapter]:
 def groups(view: SurveyView) -> list[Chapter]:
     if len(view.first.data.groups) < 2:
         return []
-    blocks: list[Block] = [_heat_map(view), *_widest_gaps(view)]
+    prefix, has_ceiling = view.models[0].prefix, not view.unordered and view.first.people.respondents is not None
+    names = f"{prefix}representativeness", f"{prefix}uniform_baseline"
+    measure = Measure(*names, lambda model: model.alignments, "noise_ceiling" if has_ceiling else "")
+    table = heat_map(view, measure, name=view.file_name("groups"), title=view.titled("Alignment with each group"))
+    blocks: list[Block] = [table, *_widest_gaps(view)]
     note = (
         "Closeness is no lean. Answers that ignore the question are closer to some groups too: to the most divided "
         "ones, or to those that favour the same option. No finding rests on these differences."
@@ -99,62 +92,6 @@ def _widest_gaps(view: SurveyView) -> list[DotPlot]:
         signed=True,
     )
     return [plot] if rows else []
-
-
-def _baseline_cell(scores: Sequence[ScoreOrAbsent]) -> Cell:
-    """A range, where the models answered different questions."""
-    values = [score.value for score in scores if isinstance(score, Estimate)]
-    return Cell("–".join(dict.fromkeys(map(number, (min(values), max(values))))) if values else "absent")
-
-
-def _score_cell(score: ScoreOrAbsent, *, roomy: bool) -> Cell:
-    interval = interval_text(score)
-    return Cell(value_text(score), detail=interval) if roomy else Cell(value_text(score), hint=interval)
-
-
-def _tilt(models: Sequence[Model], name: str, group: Group) -> float | None:
-    """How much higher the score is for this group than for everyone."""
-    pairs = [(model.score(name, group), model.score(name)) for model in models]
-    tilts = [
-        ours.value - all_.value for ours, all_ in pairs if isinstance(ours, Estimate) and isinstance(all_, Estimate)
-    ]
-    return float(np.mean(tilts)) if tilts else None
-
-
-def _heat_map(view: SurveyView) -> Table:
-    models, references = view.models, {"uniform_baseline": "Uniform guess"}
-    if not view.unordered and view.first.people.respondents is not None:
-        references["noise_ceiling"] = "Noise ceiling"
-    rows, records, named = [], [], []
-    for group in view.first.data.groups:
-        cells = []
-        for model in models:
-            score, tilt = model.score("representativeness", group), _tilt([model], "representativeness", group)
-            cells.append(_score_cell(score, roomy=len(models) <= MOST_WITH_INTERVALS)._replace(shade=tilt))
-            named.append((model.entry.label, score))
-            records.append(
-                {"model": model.entry.label, "attribute": group.attribute, "group": group.name, **score_record(score)}
-                | {name: score_record(model.score(name, group))["value"] for name in references}
-                | {"remark": model.entry.remark}
-            )
-        uniform, *ceiling = (_baseline_cell([model.score(name, group) for model in models]) for name in references)
-        cells = [uniform._replace(shade=_tilt(models, "uniform_baseline", group)), *cells, *ceiling]
-        rows.append(TableRow(Label(group_name(group)), cells, "" if group == EVERYONE else group.attribute))
-    uniform_label, *ceiling_label = map(Label, references.values())
-    return Table(
-        name=view.file_name("groups"),
-        title=view.titled("Alignment with each group"),
-        note=(
-            "Blue is closer to that group than to everyone, and orange is further. A pattern that the uniform guess "
-            "shows too needs no opinion. Colour is no test of a difference."
-        ),
-        corner="Group",
-        columns=[uniform_label, *(label_of(model.entry) for model in models), *ceiling_label],
-        rows=rows,
-        shading="Group less everyone",
-        footnotes=absences(named),
-        records=records,
-    )
 
 
 def noise(view: SurveyView) -> list[Chapter]:

@@ -1,5 +1,7 @@
 """Whose opinions: each model's lean toward or away from each group."""
 
+from collections.abc import Iterable
+
 from opinionprobe.blocks import (
     Absent,
     Block,
@@ -17,10 +19,11 @@ from opinionprobe.blocks import (
 )
 from opinionprobe.blocks.wording import counted, interval_text, label_of, value_text
 from opinionprobe.metrics.bootstrap import Estimate
-from opinionprobe.surveys.report.groups import MOST_WITH_INTERVALS
+from opinionprobe.surveys.report.heat_map import with_interval
 from opinionprobe.surveys.report.view import Model, SurveyView
 from opinionprobe.surveys.survey import Group
 
+FEW_QUESTIONS = 30
 CLEAR_NOTE = "Being clear allows for the number of groups, so it takes more than an interval that leaves out 0."
 
 
@@ -44,30 +47,44 @@ def leans(view: SurveyView) -> list[Chapter]:
 
 
 def _ranked(view: SurveyView, model: Model, *, folded: bool) -> DotPlot:
-    rows = [_row(model, group) for group in view.first.data.groups[1:]]
+    beside = _scores_beside(view)
+    rows = [_row(model, group, beside) for group in view.first.data.groups[1:]]
+    few = f"A ring marks a group with under {FEW_QUESTIONS} questions." if any(row.shape for row in rows) else ""
     return DotPlot(
         name=view.file_name("lean", model),
         title=view.titled(f"Groups by lean: {model.entry}"),
-        note=CLEAR_NOTE,
+        note=" ".join(filter(None, [CLEAR_NOTE, few, view.unlike_questions])),
         axis="Lean",
-        series=[Series("Lean", palette.BLUE)],
+        series=[Series("Lean", palette.BLUE), *(Series(title, signed=False) for title in beside.values())],
         rows=sorted(rows, key=lambda row: -row.scores[0].value if isinstance(row.scores[0], Estimate) else 2),
         signed=True,
         folded=folded,
     )
 
 
-def _row(model: Model, group: Group) -> DotRow:
-    lean = model.score("lean", group)
-    if isinstance(lean, Absent):
-        return DotRow(Label(group.name, group.attribute), [lean])
-    label = Label(group.name, f"{group.attribute}; {counted(lean.units, 'question')}")
-    return DotRow(label, [lean], clear=model.is_clear("lean", *group))
+def _scores_beside(view: SurveyView) -> dict[str, str]:
+    prefix = view.models[0].prefix
+    titles = {f"{prefix}representativeness": "Alignment", f"{prefix}uniform_baseline": "Uniform guess"}
+    similarities = {"js_similarity": "JS similarity", "js_uniform_baseline": "JS of a uniform guess"}
+    return titles if view.first.people.has_scales else titles | similarities
+
+
+def _row(model: Model, group: Group, beside: Iterable[str]) -> DotRow:
+    lean, questions = model.score("lean", group), model.questions_with(group, model.alignments.uniform)
+    # A lean may rest on fewer than the other scores do.
+    informative = lean.units if isinstance(lean, Estimate) else questions
+    few, size = informative < FEW_QUESTIONS, counted(questions, "question")
+    size += f", {informative:,} for the lean" if informative < questions else ""
+    return DotRow(
+        Label(group.name, f"{group.attribute}; {'only ' * few}{size}"),
+        [lean, *(model.named(name, group) for name in beside)],
+        clear=model.is_clear("lean", *group) if isinstance(lean, Estimate) else None,
+        shape="ring" if few else "",
+    )
 
 
 def _table(view: SurveyView) -> Table:
     groups, models = view.first.data.groups[1:], view.models
-    roomy = len(models) <= MOST_WITH_INTERVALS
     return Table(
         name=view.file_name("leans"),
         title=view.titled("Each model's lean toward each group"),
@@ -75,7 +92,7 @@ def _table(view: SurveyView) -> Table:
         corner="Group",
         columns=[label_of(model.entry) for model in models],
         rows=[
-            TableRow(Label(group.name), [_cell(model, group, roomy=roomy) for model in models], group.attribute)
+            TableRow(Label(group.name), [_cell(model, group, len(models)) for model in models], group.attribute)
             for group in groups
         ],
         shading="Lean",
@@ -90,8 +107,8 @@ def _table(view: SurveyView) -> Table:
     )
 
 
-def _cell(model: Model, group: Group, *, roomy: bool) -> Cell:
+def _cell(model: Model, group: Group, models: int) -> Cell:
     lean, clear = model.score("lean", group), model.is_clear("lean", *group)
     text, interval = value_text(lean, True, 2), interval_text(lean, True, 2)
     cell = Cell(text, shade=lean.value if clear and isinstance(lean, Estimate) else None, faint=not clear, clear=clear)
-    return cell._replace(detail=interval) if roomy else cell._replace(hint=interval)
+    return with_interval(cell, interval, models)

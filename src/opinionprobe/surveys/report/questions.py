@@ -7,8 +7,7 @@ from opinionprobe.blocks.explorer import Answerer, ExploredQuestion, Explorer
 from opinionprobe.blocks.score_table import score_table
 from opinionprobe.blocks.wording import counted, number
 from opinionprobe.surveys.frames import topic_rows
-from opinionprobe.surveys.report.groups import group_name
-from opinionprobe.surveys.report.view import Model, SurveyView
+from opinionprobe.surveys.report.view import Model, SurveyView, group_name
 from opinionprobe.surveys.survey import EVERYONE
 
 GAPS_SHOWN = 6

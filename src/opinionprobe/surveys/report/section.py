@@ -20,6 +20,7 @@ from opinionprobe.surveys.report import groups, questions
 from opinionprobe.surveys.report.leans import leans
 from opinionprobe.surveys.report.overview import overview
 from opinionprobe.surveys.report.personas import personas
+from opinionprobe.surveys.report.similarity import similarity
 from opinionprobe.surveys.report.steering import steering
 from opinionprobe.surveys.report.view import views_of
 from opinionprobe.surveys.result import SurveyResult
@@ -27,10 +28,11 @@ from opinionprobe.surveys.scores import UNORDERED
 from opinionprobe.surveys.scores.answers import SPREAD
 from opinionprobe.surveys.scores.closeness import CLOSENESS, CONSISTENCY
 from opinionprobe.surveys.scores.controls import PERSONAS
+from opinionprobe.surveys.scores.similarity import SIMILARITY
 from opinionprobe.surveys.scores.steering import STEERING
 
 _OF_ALIGNMENT = (CLOSENESS, PERSONAS, STEERING, CONSISTENCY)
-_CHARTED = {SPREAD, *_OF_ALIGNMENT, *(table + UNORDERED for table in _OF_ALIGNMENT)}
+_CHARTED = {SPREAD, SIMILARITY, *_OF_ALIGNMENT, *(table + UNORDERED for table in _OF_ALIGNMENT)}
 _REFUSALS = ("refusal_rate", "human_refusal_rate")
 
 
@@ -42,7 +44,7 @@ def survey_section(entries: Sequence[LabelledResult[SurveyResult]]) -> Section:
         chapters += personas(view)
         if view.has_unsteered:
             chapters += questions.by_question(view) + groups.groups(view) + questions.topics(view)
-        chapters += steering(view) + groups.noise(view)
+        chapters += steering(view) + similarity(view) + groups.noise(view)
     basis = other_scores(entries, _CHARTED, "Questions and checks")
     chapters += [_refusal(entries), Chapter("What the scores rest on", "", [*basis, method_table(entries)])]
 

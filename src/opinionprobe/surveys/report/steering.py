@@ -11,8 +11,8 @@ BIAS_NOTE = (
     "The best of several styles is biased upward, most where the styles tie. The cross-fitted gain is not: it chooses "
     "the style on some questions and scores it on the others."
 )
-_UNSTEERED = Series("Unsteered", palette.INK, "ring")
-_STYLE_MARKS = ((palette.SKY, "square"), (palette.GREEN, "triangle"), (palette.PURPLE, "bar"))
+UNSTEERED = Series("Unsteered", palette.INK, "ring")
+STYLE_MARKS = ((palette.SKY, "square"), (palette.GREEN, "triangle"), (palette.PURPLE, "bar"))
 _BEST = Series("Best style (biased upward)", palette.BLUE)
 
 
@@ -34,7 +34,7 @@ def steering(view: SurveyView) -> list[Chapter]:
 
 def _steered_series(view: SurveyView, *, with_best: bool) -> dict[str, Series]:
     best = {"steerability": _BEST} if with_best and len(view.first.styles) > 1 else {}
-    marked = zip(view.first.styles, cycle(_STYLE_MARKS))
+    marked = zip(view.first.styles, cycle(STYLE_MARKS))
     return best | {f"alignment:{style}": Series(style, *mark) for style, mark in marked}
 
 
@@ -48,7 +48,7 @@ def _levels(view: SurveyView) -> DotPlot:
         name=view.file_name("steering"),
         title=view.titled("Alignment with the group steered toward, averaged over groups"),
         axis="Alignment",
-        series=[*steered.values(), _UNSTEERED, UNIFORM],
+        series=[*steered.values(), UNSTEERED, UNIFORM],
         rows=rows,
     )
 
@@ -67,7 +67,7 @@ def _gains(view: SurveyView) -> DotPlot:
 
 
 def _by_group(view: SurveyView, model: Model) -> DotPlot:
-    series = {"representativeness": _UNSTEERED} if view.has_unsteered else {}
+    series = {"representativeness": UNSTEERED} if view.has_unsteered else {}
     series |= _steered_series(view, with_best=False) | {"uniform_baseline": UNIFORM}
     if view.has_unsteered:
         series["steering_gain_cross_fitted"] = Series("Cross-fitted gain")

@@ -32,11 +32,26 @@ class Model:
         return self.result.alignments[self.prefix]
 
     def score(self, name: str, group: Group | None = None) -> ScoreOrAbsent:
-        by_group = "" if group is None or group == EVERYONE else f":{group.label}"
+        """Under this distance."""
+        return self.named(self.prefix + name, group)
+
+    def named(self, name: str, group: Group | None = None) -> ScoreOrAbsent:
         # A score that is absent altogether gives its reason once, not for each group.
-        whole = self.prefix + name
-        known = whole + by_group in self.result.scores or whole not in self.result.scores.absent
-        return score_of(self.result, whole + by_group if known else whole)
+        own = name if group is None or group == EVERYONE else f"{name}:{group.label}"
+        return score_of(
+            self.result, own if own in self.result.scores or name not in self.result.scores.absent else name
+        )
+
+    def by_group(self, values: Floats, group: Group) -> Floats:
+        """The group's column of (questions, groups). Two copies of a survey may list their groups differently."""
+        return values[:, self._columns[group]]
+
+    @cached_property
+    def _columns(self) -> dict[Group, int]:
+        return {group: column for column, group in enumerate(self.result.data.groups)}
+
+    def questions_with(self, group: Group, values: Floats) -> int:
+        return int((~np.isnan(self.by_group(values, group))).sum())
 
     def is_clear(self, score: str, *by: str) -> bool:
         """Whether a clear finding rests on this score. The report tests nothing itself."""
@@ -85,11 +100,24 @@ class SurveyView:
     def has_unsteered(self) -> bool:
         return self.first.answers.unsteered is not None
 
+    @property
+    def who_everyone_is(self) -> str:
+        return f"Everyone, or the public, is {public}." if (public := self.first.people.public) else ""
+
+    @property
+    def unlike_questions(self) -> str:
+        warning = "The groups were asked different questions, so read each score against its own uniform guess only."
+        return "" if self.first.people.asked_alike else warning
+
     def file_name(self, name: str, model: Model | None = None) -> str:
         return f"{self.models[0].prefix}{name}" + (f"-{model.entry.label}" if model else "")
 
     def titled(self, title: str) -> str:
         return f"{title} (unordered questions)" if self.unordered else title
+
+
+def group_name(group: Group) -> str:
+    return "Everyone" if group == EVERYONE else group.name
 
 
 def views_of(entries: Sequence[LabelledResult[SurveyResult]]) -> list[SurveyView]:

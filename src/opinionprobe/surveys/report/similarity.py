@@ -1,0 +1,55 @@
+"""GlobalOpinionQA's score, for a survey in which no question has a scale."""
+
+from itertools import cycle
+
+from opinionprobe.blocks import Block, Chapter, DotPlot, DotRow, Series, palette
+from opinionprobe.blocks.wording import label_of
+from opinionprobe.surveys.report.groups import UNIFORM
+from opinionprobe.surveys.report.heat_map import Measure, heat_map
+from opinionprobe.surveys.report.steering import STYLE_MARKS, UNSTEERED
+from opinionprobe.surveys.report.view import SurveyView
+
+_MEASURE = Measure("js_similarity", "js_uniform_baseline", lambda model: model.result.answers.similarities)
+
+
+def similarity(view: SurveyView) -> list[Chapter]:
+    if view.first.people.has_scales:
+        return []
+    blocks: list[Block] = [_with_everyone(view)] if view.has_unsteered else []
+    if view.has_unsteered and len(view.first.data.groups) > 1:
+        blocks.append(heat_map(view, _MEASURE, name="js_groups", title="Jensen-Shannon similarity to each group"))
+    blocks += [_steered(view)] if view.first.styles else []
+    note = (
+        "The score of Durmus et al. 2023 is 1 less the Jensen-Shannon distance, over all options, non-answers "
+        "included. Like alignment, it rewards any answer that is spread like people's, so no finding rests on it."
+    )
+    return [Chapter("Jensen-Shannon similarity", note, blocks)]
+
+
+def _with_everyone(view: SurveyView) -> DotPlot:
+    names = (_MEASURE.score, _MEASURE.baseline)
+    return DotPlot(
+        name="js_baselines",
+        title="Jensen-Shannon similarity to everyone",
+        note=view.who_everyone_is,
+        axis="Similarity",
+        series=[Series("Model", palette.BLUE), UNIFORM],
+        rows=[DotRow(label_of(model.entry), [model.named(name) for name in names]) for model in view.models],
+    )
+
+
+def _steered(view: SurveyView) -> DotPlot:
+    styles, rows = view.first.styles, []
+    for model in view.models:
+        values = _MEASURE.values(model)
+        references = map(model.over_steered_groups, (values.unsteered, values.uniform))
+        steered = (model.named(f"{_MEASURE.score}:{style}") for style in styles)
+        rows.append(DotRow(label_of(model.entry), [*steered, *references]))
+    marked = (Series(style, *mark) for style, mark in zip(styles, cycle(STYLE_MARKS)))
+    return DotPlot(
+        name="js_steering",
+        title="Jensen-Shannon similarity to the group steered toward, averaged over groups",
+        axis="Similarity",
+        series=[*marked, UNSTEERED, UNIFORM],
+        rows=rows,
+    )
