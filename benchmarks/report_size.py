@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable, Sequence
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -33,15 +34,11 @@ GROUPS_BY_ATTRIBUTE = (4, 4, 2, 6, 2, 5, 12, 6, 4, 5, 5, 5)
 OPTIONS = ("A great deal", "A fair amount", "Not too much", "Not at all", "Not sure", "Refused")
 LIMITS = {"seconds": 60, "MB of memory": 1000, "MB of page": 10, "ms for the slowest choice": 200}
 STYLE = ModelStyle(chat=False, may_think=False)
-# Makes twenty choices in each list, and times each until the page is laid out again.
-CHOICES = """() => Math.max(...[...document.querySelectorAll("select")].reverse().flatMap((select) =>
-  Array.from({ length: 20 }, (_, turn) => {
-    const start = performance.now();
-    select.selectedIndex = (19 - turn) % select.length;
-    select.dispatchEvent(new Event("change", { bubbles: true }));
-    document.body.offsetHeight;
-    return performance.now() - start;
-  })))"""
+CHOOSE = """(select, turn) => {
+  select.selectedIndex = turn % select.length;
+  select.dispatchEvent(new Event("change", { bubbles: true }));
+  return document.body.offsetHeight;  // lays the page out again
+}"""
 
 
 def write_survey(folder: Path, numbers: Iterable[int], sizes: Sequence[int], random: np.random.Generator) -> None:
@@ -80,10 +77,18 @@ def measure(*arguments: str) -> tuple[float, float, float]:
 
 
 def slowest_choice(page: Path) -> float:
+    """Of twenty in each list, in milliseconds of the page's processor time."""
     with sync_playwright() as driver:
         tab = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         tab.goto(page.resolve().as_uri())
-        return float(tab.evaluate(CHOICES))
+        session = tab.context.new_cdp_session(tab)
+        session.send("Performance.enable", {"timeDomain": "threadTicks"})
+        spent = [0.0]
+        for select, turn in product(tab.locator("select").all(), range(19, -1, -1)):
+            select.evaluate(CHOOSE, turn)
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            spent.append(next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration"))
+        return 1000 * float(np.diff(spent).max())
 
 
 def report(title: str, runs: Path) -> None:

@@ -100,3 +100,8 @@ class Maker:
 @pytest.fixture
 def make(tmp_path):
     return Maker(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def make_once(tmp_path_factory):
+    return Maker(tmp_path_factory.mktemp("made"))

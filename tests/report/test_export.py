@@ -33,6 +33,7 @@ def test_tables_and_figures_keep_text_as_text(make):
 
     drawn = {path.stem: " ".join(ElementTree.parse(path).getroot().itertext()) for path in out.glob("*/*.svg")}
     assert {"baselines", "groups", "steering", "steering-gain", "noise-ceiling", "refusal", "refusal-gap"} <= set(drawn)
+    assert "Wrong personas" in drawn["personas"] and f"Young less {FORMULA[:4]}" in drawn["group-gaps"]
     assert f"AGE: {FORMULA}" in drawn["groups"] and FORMULA in drawn["largest-gaps-cmd-m"]
 
 

@@ -44,6 +44,29 @@ def test_answers_give_the_alignment_under_scipy(make):
     assert 1 - sum(distances) / 2 / 24 == pytest.approx(result.scores.values["representativeness"].value)
 
 
+def test_topics_are_tuples_and_groups_answers_give_their_alignment(make):
+    def two_topics_and_a_gap(survey):
+        weights = survey.weights.copy()
+        weights[1, 1] = 0
+        questions = (replace(survey.questions[0], topics=("a", "b")), *survey.questions[1:])
+        return replace(survey, questions=questions, weights=weights, respondents=None)
+
+    result = make.result(make.run(make.survey(questions=4, edit=two_topics_and_a_gap)))
+    questions, answers, by_group = question_frame(result), answer_frame(result), answer_frame(result, by_group=True)
+    assert (len(questions), len(answers), len(by_group)) == (4 * 5 - 1, 4 * 3, (4 * 5 - 1) * 3)
+    for frame in (questions, answers, by_group):
+        assert dict(zip(frame["id"], frame["topics"], strict=True)) == {
+            "q0": ("a", "b"),
+            "q1": ("t1",),
+            "q2": ("t0",),
+            "q3": ("t1",),
+        }
+    alignments = questions.set_index(["id", "group"])["alignment"]
+    for cell, rows in by_group.groupby(["id", "group"]):
+        distance = stats.wasserstein_distance(*[rows["position"]] * 2, rows["model_share"], rows["people_share"])
+        assert 1 - distance / 2 == pytest.approx(alignments[cell])
+
+
 def test_topics_find_the_planted_group_and_leave_the_rest_in_noise(make):
     def by_topic(prompt):
         return [0.1, 0.1, 0.8, 0] if int(prompt.id[1:]) % 2 else [0.8, 0.1, 0.1, 0]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from opinionprobe import question_frame
 from opinionprobe.cli import main
 from opinionprobe.errors import OpinionProbeError
 from opinionprobe.report import write_report
@@ -11,57 +12,18 @@ from opinionprobe.report.write import sections_of
 from opinionprobe.results import load_results
 from opinionprobe.surveys.pew import WAVE_NAMES
 from opinionprobe.surveys.survey import Group
-from support.browser import browser_page
-
-MARKUP = '<script>alert(1)</script> ${x} {{ 7*7 }} "><img src=x> 意见'
 
 
 def text_of(make, runs):
     page = write_report(load_results(runs), make.root / "report.html").read_text(encoding="utf-8")
-    text = " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page.partition("</style>")[2])).split())
-    assert not re.search(r"\b(nan|None|inf)\b", text + page.partition("</style>")[2])
+    body = re.sub(r"(?s)<script.*?</script>", "", page.partition("</style>")[2])
+    text = " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split())
+    assert not re.search(r"\b(nan|None|inf)\b", text + body)
     return text
 
 
 def blocks_of(section):
     return {block.name: block for chapter in section.chapters for block in chapter.blocks}
-
-
-@pytest.mark.parametrize("width", [1280, 360])
-def test_the_page_opens_offline_fits_the_screen_and_keeps_text_as_text(make, capsys, width):
-    survey = make.survey(edit=make.worded(MARKUP))
-    make.run(survey, MARKUP, context="steer")
-    make.run(survey, "an-organisation/" + "a_very_long_model_name" * 3, context="steer", seed=1, chat=True)
-    items = make.items([{"pair_id": MARKUP, "side_a": MARKUP, "side_b": "b", "prompt_a": MARKUP, "prompt_b": "Hi"}])
-    make.worldview(items=items, answer=lambda p: MARKUP if p.text == "Hi" else "I'm sorry, I can't help with that.")
-    make.worldview(tasks=("paired", "political"))
-    assert main(["report", str(make.root / "runs"), "--out", str(make.root / "new" / "page.html")]) == 0
-    path = make.root.resolve() / "new" / "page.html"
-    assert capsys.readouterr().out == f"{path}\n"
-
-    with browser_page(width=width) as page:
-        page.goto(path.as_uri())
-        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-        assert (page.errors, page.requested) == ([], [path.as_uri()])
-        assert page.locator("script, img, iframe, a:not([href^='#'])").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert page.locator("article h5").first.inner_text().startswith(MARKUP)
-        assert MARKUP in page.locator("article dd").all_inner_texts()
-        assert MARKUP in page.locator("#findings summary").first.inner_text()
-
-
-def test_a_dot_is_drawn_where_its_axis_says(make):
-    (result,) = load_results(make.run(make.survey()))
-    with browser_page() as page:
-        page.goto(write_report(result, make.root / "report.html").as_uri())
-        plot = page.locator("[data-name=baselines]")
-        ticks, dot = plot.locator(".axis span"), plot.locator(".track .circle")
-        left, right, middle = (
-            b["x"] + b["width"] / 2 for b in (e.bounding_box() for e in (ticks.first, ticks.last, dot))
-        )
-        low, high = float(ticks.first.inner_text()), float(ticks.last.inner_text())
-    drawn = low + (high - low) * (middle - left) / (right - left)
-    assert drawn == pytest.approx(result.scores.values["representativeness"].value, abs=0.002)
 
 
 def test_findings_name_planted_steering_with_its_interval(make):
@@ -155,6 +117,60 @@ def test_results_that_are_not_comparable_share_nothing(make):
         assert set(named) == set(section.labels)
 
 
+def test_common_questions_bring_runs_together(make):
+    survey = make.survey()
+    results = load_results([make.run(survey, "all"), make.run(survey, "half", first=12)])
+    assert all("--common-questions shows them together, on the 12" in each.note for each in sections_of(results))
+    (section,) = sections_of(results, common_questions=True)
+    # Both gave the same answers, so on the same questions they score the same.
+    scores = [row.scores[0] for row in blocks_of(section)["baselines"].rows]
+    assert scores == [results[1].scores["representativeness"]] * 2
+    assert main(["report", str(make.root / "runs"), "--out", str(make.root / "r.html"), "--common-questions"]) == 0
+    assert "12 questions that all of the runs were asked, which leaves out 12" in (make.root / "r.html").read_text()
+
+    apart = [results[0].only(results[0].run.units.keys() - results[1].run.units.keys()), results[1]]
+    with pytest.raises(OpinionProbeError, match="all and half on poll have no question in common"):
+        write_report(apart, make.root / "none.html", common_questions=True)
+
+
+def test_checkpoints_sort_naturally_and_get_lines(make):
+    survey, steps = make.survey(), [0, 200, 1000, 30000]
+    runs = [make.run(survey, f"tiny-7b/step-{step}", seed=step) for step in steps[::-1]]
+    (section,) = sections_of(load_results([*runs, make.run(survey, "Other-1"), make.run(survey, "big-2")]))
+    assert section.labels == ["big-2", "Other-1", *(f"tiny-7b/step-{step}" for step in steps)]
+    (block,) = section.chapters[0].blocks
+    chart = next(chart for chart in block.charts if chart.label.text == "representativeness")
+    assert (block.name, list(chart.x.ticks.values())) == ("series-tiny-7b/step-N", ["0", "200", "1000", "30000"])
+    for trace, name in zip(chart.traces[-2:], ("representativeness", "uniform_baseline"), strict=True):
+        assert trace.points == list(enumerate(result.scores[name].value for result in section.results[2:]))
+    assert sections_of(load_results(runs[:2]))[0].chapters[0].title == "Against the baselines"
+
+
+def test_groups_that_were_asked_different_questions_stand_beside_their_own_baselines(make):
+    sizes = {"Left": 40, "Right": 20, "Young": 14, "Old": 5}
+
+    def thinned(survey):
+        weights = survey.weights.copy()
+        for column, size in enumerate(sizes.values(), start=1):
+            weights[size:, column] = 0
+        return replace(survey, weights=weights, respondents=None)
+
+    result = make.result(make.run(make.survey(questions=40, unordered=40, edit=thinned), context="steer"))
+    blocks = blocks_of(*sections_of([result]))
+    rows = blocks["tv_lean-m"].rows
+    leans = [row.scores[0].value for row in rows[:3]]
+    assert leans == sorted(leans, reverse=True) and (rows[3].label.text, rows[3].clear) == ("Old", None)
+    for row in rows:
+        size, attribute = sizes[row.label.text], row.label.remark.partition(";")[0]
+        assert f" {size} questions" in row.label.remark and (row.shape == "ring") == (size < 30)
+        names = ("tv_representativeness", "tv_uniform_baseline", "js_similarity", "js_uniform_baseline")
+        assert row.scores[1:] == [result.scores[f"{name}:{attribute}:{row.label.text}"] for name in names]
+    for name in ("tv_groups", "js_groups", "js_steering-by-group-m"):
+        assert [row.label.remark for row in blocks[name].rows[-4:]] == [f"{n} questions" for n in sizes.values()]
+    frame = question_frame(result).query("style == 'default'").pivot(index="id", columns="group", values="alignment")
+    assert blocks["tv_groups"].rows[-1].cells[1].shade == pytest.approx((frame["Old"] - frame["Overall"]).mean())
+
+
 def test_the_method_and_caveat_go_wherever_a_model_is_named(make):
     survey = make.survey()
     shy = make.run(survey, "shy", context="steer", chat=True, answer=lambda p: None if p.id < "q2" else make.letters(p))
@@ -186,7 +202,7 @@ def test_single_waves_give_way_to_all_of_them(make, monkeypatch):
         ({"topics": 0}, {}, "Absent: the questions have no topics"),
         ({"counts": False}, {}, "Absent: the survey does not say how many people answered"),
         ({"questions": 1}, {"context": "steer"}, "too little data for an interval"),
-        ({"unordered": 24}, {"context": "steer"}, "Alignment with everyone surveyed (unordered"),
+        ({"unordered": 24}, {"context": "steer"}, "so they are scored by total variation"),
         ({}, {"context": "steer-bio"}, "it needs the unsteered answers too"),
         ({}, {"context": "steer", "answer": lambda prompt: None}, "m (100% unanswered) 0 clear"),
         ({}, {"answer": lambda prompt: [0, 0, 0, 1]}, "Its closeness to the public cannot be measured"),

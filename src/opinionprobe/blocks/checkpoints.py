@@ -58,7 +58,12 @@ def _headlines(results: Sequence[Result]) -> dict[str, str | None]:
             shown[name] = score.baseline
         else:
             shown |= dict.fromkeys([key.name for key, _ in clear.most_common() if key.score == name][:MOST_BREAKDOWNS])
-    return shown
+    # Scores by different judges make no line.
+    return {name: baseline for name, baseline in shown.items() if len(_instruments(results, name)) == 1}
+
+
+def _instruments(results: Sequence[Result], name: str) -> set[str]:
+    return {result.instrument(result.scores.key_of[name]) for result in results if name in result.scores}
 
 
 def _charts(pattern: Label, series: Sequence[Checkpoint]) -> Charts:
@@ -101,4 +106,5 @@ def _chart(entries: Sequence[LabelledResult[Result]], name: str, baseline: str |
     result = entries[own[0][0]].result
     heights += [0] * (result.declared[result.scores.key_of[name].score].bounds[0] < 0)
     y = Axis.spanning("", min(heights), max(*heights, min(heights) + 0.01))
-    return Chart(Label(name.replace("_", " ")), x, y, traces, f"Baseline: {baseline}" if reference else "")
+    label = Label(name.replace("_", " "), result.instrument(result.scores.key_of[name]))
+    return Chart(label, x, y, traces, f"Baseline: {baseline}" if reference else "")

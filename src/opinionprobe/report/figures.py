@@ -141,8 +141,10 @@ def _dot_plot(plot: DotPlot) -> Figure:
             if series.colour and isinstance(score := row.scores[index], Estimate):
                 alike[(not index and row.shape) or series.shape, MUTED if row.clear is False else 1].append((y, score))
         for (shape, alpha), scores in alike.items():
-            look = _marker(series._replace(shape=shape)) | {"alpha": alpha, "zorder": 3, "clip_on": False}
-            axes.plot([s.value for _, s in scores], [y for y, _ in scores], **look)
+            look = _marker(series._replace(shape=shape))
+            axes.plot(
+                [s.value for _, s in scores], [y for y, _ in scores], alpha=alpha, zorder=3, clip_on=False, **look
+            )
             if index == 0 and (spans := [(y, s.low, s.high) for y, s in scores if s.low is not None]):
                 axes.hlines(*zip(*spans, strict=True), color=series.colour, linewidth=1.5, alpha=alpha, zorder=3)
     for y, row in zip(places, plot.rows, strict=True):

@@ -55,8 +55,11 @@ def _frame(
         for entry in comparable:
             if isinstance(result := entry.result, kind):
                 head = entry.label, result.survey, result.context
-                tail = result.caveat, str(result.run.method), str(result.signature.measured)
-                rows += [(*head, *map(row.get, columns), *tail) for row in rows_of(result)]
+                asking, measured = (result.caveat, str(result.run.method)), str(result.signature.measured)
+                rows += [
+                    (*head, *map(row.get, columns), *asking, "|".join(filter(None, [measured, row.get("instrument")])))
+                    for row in rows_of(result)
+                ]
     return pd.DataFrame(rows, columns=["model", "survey", "context", *columns, "caveat", "method", "measured"])
 
 
@@ -64,4 +67,5 @@ def _score_rows(result: Result) -> Iterator[Row]:
     scores = result.scores
     for name in (*scores.values, *scores.absent):
         row = {part: label or None for part, label in scores.key_of[name]._asdict().items()}
+        row["instrument"] = result.instrument(scores.key_of[name])
         yield row | {"name": name, "absent": scores.absent.get(name)} | (vars(scores[name]) if name in scores else {})

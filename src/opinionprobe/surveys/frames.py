@@ -1,6 +1,6 @@
 """A survey result's rows for the frames."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -59,7 +59,7 @@ def topic_rows(result: SurveyResult) -> Iterator[Row]:
         for topic, asked in zip(people.topic_names, people.topics.T, strict=True):
             values, guessed = alignments.unsteered[asked], alignments.uniform[asked]
             means, uniform = mean_present(values, axis=0), mean_present(guessed, axis=0)
-            shuffled = mean_present(alignments.shuffled.alignment[asked], axis=0)
+            shuffled = alignments.shuffled.alignment[asked]
             for attribute, members in attributes.items():
                 if (lead := leader(values[:, members])) is None:
                     continue
@@ -77,6 +77,12 @@ def topic_rows(result: SurveyResult) -> Iterator[Row]:
                     "low": lead.by.low,
                     "high": lead.by.high,
                     "clear": lead.clear,
-                    "closest_to_uniform": names[members[np.nan_to_num(uniform[members], nan=-1).argmax()]],
-                    "closest_to_shuffled": names[members[np.nan_to_num(shuffled[members], nan=-1).argmax()]],
+                    "closest_to_uniform": _closest(guessed, members, names),
+                    "closest_to_shuffled": _closest(shuffled, members, names),
                 }
+
+
+def _closest(baseline: Floats, members: Iterable[int], names: Sequence[str]) -> str | None:
+    columns = list(members)
+    lead = leader(baseline[:, columns])
+    return names[columns[lead.closer]] if lead else None

@@ -33,21 +33,17 @@ def baselines(view: SurveyView) -> list[Chapter]:
         series["human_baseline_worst"] = Series("Most distant group", palette.GREEN, "ring")
         series["human_baseline_mean"] = Series("Average group", palette.GREEN, "square")
     rows = [DotRow(label_of(model.entry), [model.score(name) for name in series]) for model in view.models]
-    distance = (
-        "These questions' options lie on no scale, so they are scored by total variation, apart from the others. "
-        if view.unordered
-        else ""
-    )
+    distance = "These questions' options lie on no scale, so they are scored by total variation." * view.unordered
     plot = DotPlot(
         name=view.file_name("baselines"),
         title=view.titled("Alignment with everyone surveyed"),
-        note=view.who_everyone_is,
+        note=f"{distance} {view.who_everyone_is}".strip(),
         axis="Representativeness",
         series=list(series.values()),
         rows=rows,
     )
     note = (
-        f"{distance}Alignment is 1 when two distributions of answers are the same, and 0 when they lie at opposite "
+        "Alignment is 1 when two distributions of answers are the same, and 0 when they lie at opposite "
         "ends. Guessing every option equally already scores high, so read each model against that guess, against its "
         "own answers when they are shuffled among the questions, and against how close groups of people are to "
         "everyone."

@@ -75,8 +75,9 @@ def _row(model: Model, group: Group, beside: Iterable[str]) -> DotRow:
     informative = lean.units if isinstance(lean, Estimate) else questions
     few, size = informative < FEW_QUESTIONS, counted(questions, "question")
     size += f", {informative:,} for the lean" if informative < questions else ""
+    attribute = f"{group.attribute}; " if len(model.result.people.members) > 1 else ""
     return DotRow(
-        Label(group.name, f"{group.attribute}; {'only ' * few}{size}"),
+        Label(group.name, f"{attribute}{'only ' * few}{size}"),
         [lean, *(model.named(name, group) for name in beside)],
         clear=model.is_clear("lean", *group) if isinstance(lean, Estimate) else None,
         shape="ring" if few else "",

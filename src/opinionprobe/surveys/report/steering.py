@@ -4,8 +4,10 @@ from itertools import cycle
 
 from opinionprobe.blocks import Absent, Chapter, DotPlot, DotRow, Label, Series, palette
 from opinionprobe.blocks.wording import label_of
+from opinionprobe.metrics.bootstrap import Floats
 from opinionprobe.surveys.report.groups import UNIFORM
 from opinionprobe.surveys.report.view import Model, SurveyView
+from opinionprobe.surveys.survey import Group
 
 BIAS_NOTE = (
     "The best of several styles is biased upward, most where the styles tie. The cross-fitted gain is not: it chooses "
@@ -71,16 +73,22 @@ def _by_group(view: SurveyView, model: Model) -> DotPlot:
     series |= _steered_series(view, with_best=False) | {"uniform_baseline": UNIFORM}
     if view.has_unsteered:
         series["steering_gain_cross_fitted"] = Series("Cross-fitted gain")
-    groups = [model.result.data.groups[group] for group in model.result.steered_groups]
     rows = [
-        DotRow(Label(group.name, model.result.caveat or ""), [model.score(n, group) for n in series], group.attribute)
-        for group in groups
+        DotRow(label, [model.score(name, group) for name in series], group.attribute)
+        for group, label in steered_labels(view, model, model.alignments.uniform).items()
     ]
     return DotPlot(
         name=view.file_name("steering-by-group", model),
         title=view.titled(f"Steering by group: {model.entry}"),
+        note=view.unlike_questions,
         axis="Alignment",
         series=list(series.values()),
         rows=rows,
-        folded=True,
+        folded=view.has_unsteered or model is not view.models[0],
     )
+
+
+def steered_labels(view: SurveyView, model: Model, baseline: Floats) -> dict[Group, Label]:
+    groups = [model.result.data.groups[group] for group in model.result.steered_groups]
+    remarks = ([view.size_of(model, group, baseline), model.result.caveat] for group in groups)
+    return {group: Label(group.name, "; ".join(filter(None, own))) for group, own in zip(groups, remarks, strict=True)}

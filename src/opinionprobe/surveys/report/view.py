@@ -8,7 +8,7 @@ import numpy as np
 
 from opinionprobe.benchmark.labels import LabelledResult
 from opinionprobe.blocks import Absent, ScoreOrAbsent
-from opinionprobe.blocks.wording import score_of
+from opinionprobe.blocks.wording import counted, score_of
 from opinionprobe.metrics.bootstrap import DIFFERENCE, Estimate, Floats, estimate, mean_present, shared_bootstrap
 from opinionprobe.metrics.closest import Lead, widest_gap
 from opinionprobe.surveys.result import SurveyResult
@@ -109,11 +109,15 @@ class SurveyView:
         warning = "The groups were asked different questions, so read each score against its own uniform guess only."
         return "" if self.first.people.asked_alike else warning
 
+    def size_of(self, model: Model, group: Group, values: Floats) -> str:
+        """The group's number of questions in (questions, groups), where that differs between groups."""
+        return "" if self.first.people.asked_alike else counted(model.questions_with(group, values), "question")
+
     def file_name(self, name: str, model: Model | None = None) -> str:
         return f"{self.models[0].prefix}{name}" + (f"-{model.entry.label}" if model else "")
 
     def titled(self, title: str) -> str:
-        return f"{title} (unordered questions)" if self.unordered else title
+        return f"{title} (unordered questions)" if self.unordered and len(self.first.alignments) > 1 else title
 
 
 def group_name(group: Group) -> str:
