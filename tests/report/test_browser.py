@@ -12,8 +12,8 @@ from opinionprobe.surveys.survey import Group
 from support.browser import launched_browser, new_page
 
 MARKUP = '</script><script>alert(1)</script><!-- ${x} {{ 7*7 }} "><img src=x> 意见'
-STEPS = [f"step-{200 * number}" for number in range(15)]
-HEIGHT = 700
+STEPS = [f"step-{200 * number}" for number in range(8)]
+HEIGHT = 600
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ def results(make_once):
     def skips_one(prompt):
         return None if prompt.id == "q9" else make_once.letters(prompt)
 
-    groups = [Group("PARTY", "Left"), Group("PARTY", "Right"), *(Group("AGE", f"Aged {n}") for n in range(24))]
+    groups = [Group("PARTY", "Left"), Group("PARTY", "Right"), *(Group("AGE", f"Aged {n}") for n in range(16))]
     crowded = make_once.survey("crowded", questions=16, groups=groups, edit=edit)
     for seed, step in enumerate(STEPS):
         make_once.run(crowded, step, seed=seed)
@@ -140,7 +140,7 @@ def test_figures_fit_the_window_and_keep_their_headers(page, width):
     page.set_viewport_size({"width": width, "height": HEIGHT})
     unfold(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    figures = page.locator(".dots, .scroll, .charts, .block > .panels")
+    figures = page.locator("main :is(.dots, .scroll, figure)")
     assert figures.evaluate_all("figures => Math.max(...figures.map(each => each.offsetHeight))") < HEIGHT
     for figure, header in (("[data-name=groups] .scroll", "thead"), ("[data-name=lean-step-0] .dots", ".top")):
         box = page.locator(figure).first
@@ -159,7 +159,8 @@ LEAST_CONTRAST = """() => {
   const light = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
   const texts = [...document.querySelectorAll("body :is(a, p, small, span, b, td, th, summary, select, button)")];
   const ratios = texts.map((each) => light(rgba(getComputedStyle(each).color)) / light(behind(each)));
-  return [ratios.reduce((least, ratio) => Math.min(least, Math.max(ratio, 1 / ratio)), 21), light(behind(document.body))];
+  const least = ratios.reduce((least, ratio) => Math.min(least, Math.max(ratio, 1 / ratio)), 21);
+  return [least, light(behind(document.body))];
 }"""
 
 
@@ -197,15 +198,14 @@ def test_a_pdf_holds_every_column_and_what_was_folded(scriptless, results):
     by_step = {result.model: result for result in results}
     heat_map = text.partition("Alignment with each group")[2].partition("widest gap")[0]
     seen, header = set(), []
-    for line in heat_map.splitlines():
-        if steps := re.findall(r"step-\d+", line):
-            header = steps
-        elif row := re.match(r"\s*(Aged \d+)\s+(0\..*)", line):
+    for steps, group, row in re.findall(r"((?:step-\d+ *)+)|(Aged \d+)\s+(0\..*)", heat_map):
+        header = steps.split() or header
+        if group:
             # Each score stands under its own model's name, on every page.
-            expected = [f"{by_step[step].scores[f'representativeness:AGE:{row[1]}'].value:.3f}" for step in header]
-            assert row[2].split()[-len(header) :] == expected
-            seen |= {(row[1], step) for step in header}
-    assert len(seen) == 23 * len(STEPS)
+            expected = [f"{by_step[step].scores[f'representativeness:AGE:{group}'].value:.3f}" for step in header]
+            assert row.split()[-len(header) :] == expected
+            seen |= {(group, step) for step in header}
+    assert len(seen) == 15 * len(STEPS)
     assert text.count("It matches the public at") == len(STEPS) + 3
     assert text.partition(f"Furthest from everyone: {STEPS[-1]}")[2].partition("Closeness to")[0].count("%") == 6 * 6
     # A plot that runs over a page has its header on the next too.

@@ -21,12 +21,12 @@ _STYLE_WORDS = {
 
 
 class _Gaps(NamedTuple):
-    """A record for each dot of one model's chart for one attribute, and how many pairs they were drawn from."""
+    """A record for each dot of one model's chart for one attribute, and whether some pairs were left out."""
 
     model: Model
     attribute: str
     records: list[Record]
-    pairs: int
+    sampled: bool
 
 
 def personas(view: SurveyView) -> list[Chapter]:
@@ -80,13 +80,15 @@ def _right_and_wrong(view: SurveyView, attributes: Sequence[str]) -> DotPlot:
 
 def _gaps(model: Model) -> list[_Gaps]:
     result, alignments, found = model.result, model.alignments, []
-    for attribute, (ours, theirs) in alignments.personas(alignments.distance.location).items():
+    paired = np.flatnonzero(np.any([~np.isnan(both[:, 0]) for both in alignments.right_and_wrong.values()], axis=0))
+    rows = paired[_some(len(paired))].tolist()
+    for attribute, (ours, theirs) in alignments.personas(alignments.distance.location, rows).items():
         steered = (result.data.groups[group] for group in result.steered_groups)
         names = [group.name for group in steered if group.attribute == attribute]
         pairs, count = _some_pairs(ours)
         records = []
         for row, style, first, second in pairs:
-            question = result.questions[row]
+            question = result.questions[rows[row]]
             gaps = [(side[row, style, first] - side[row, style, second]).tolist() for side in (theirs, ours)]
             options = [None] if question.ordered else question.options[: len(question.ordinal)]
             records += [
@@ -95,8 +97,13 @@ def _gaps(model: Model) -> list[_Gaps]:
                 | {"people_gap": people, "model_gap": own, "remark": model.entry.remark}
                 for option, people, own in zip(options, *gaps, strict=False)  # the rest is padding
             ]
-        found.append(_Gaps(model, attribute, records, count))
+        found.append(_Gaps(model, attribute, records, max(count, len(paired)) > MOST_PAIRS))
     return found
+
+
+def _some(count: int) -> list[int]:
+    """A seeded choice of indices, or all if they are few."""
+    return sorted(np.random.default_rng(0).choice(count, min(count, MOST_PAIRS), replace=False).tolist())
 
 
 def _some_pairs(points: Floats) -> tuple[list[tuple[int, int, int, int]], int]:
@@ -105,7 +112,7 @@ def _some_pairs(points: Floats) -> tuple[list[tuple[int, int, int, int]], int]:
     groups = present.sum(axis=-1).ravel()
     starts = np.insert((groups * (groups - 1) // 2).cumsum(), 0, 0)
     count, pairs = int(starts[-1]), []
-    for pick in np.sort(np.random.default_rng(0).choice(count, min(count, MOST_PAIRS), replace=False)):
+    for pick in _some(count):
         cell = int(np.searchsorted(starts, pick, side="right")) - 1
         row, style = divmod(cell, present.shape[1])
         # A cell's pairs are numbered (0, 1), (0, 2), (1, 2), (0, 3) and so on.
@@ -123,7 +130,7 @@ def _gap_charts(view: SurveyView, gaps: Sequence[_Gaps], attribute: str = "", *,
     end = next(end for end in (0.1, 0.2, 0.4, 0.6, 0.8, 1, widest) if end >= widest)
     axis = Axis("People's gap", -end, end, {end * half / 2: tick_text(end * half / 2) for half in range(-2, 3)})
     what = "an option's share" if view.unordered else "their mean position, on a scale from 0 to 1"
-    sampled = any(each.pairs > MOST_PAIRS for each in gaps)
+    sampled = any(each.sampled for each in gaps)
     return Charts(
         name=view.file_name(f"group-gaps-{attribute}"),
         title=view.titled(f"The model's gaps between groups against people's: {attribute or view.models[0].entry}"),
