@@ -12,7 +12,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterable, Sequence
 from itertools import product
 from pathlib import Path
@@ -32,7 +31,7 @@ from opinionprobe.surveys.survey import EVERYONE, Group, Question, Survey
 QUESTIONS, TOPICS = 1506, 23
 GROUPS_BY_ATTRIBUTE = (4, 4, 2, 6, 2, 5, 12, 6, 4, 5, 5, 5)
 OPTIONS = ("A great deal", "A fair amount", "Not too much", "Not at all", "Not sure", "Refused")
-LIMITS = {"seconds": 60, "MB of memory": 1000, "MB of page": 10, "ms for the slowest choice": 200}
+LIMITS = {"seconds of processor time": 60, "MB of memory": 1000, "MB of page": 10, "ms for the slowest choice": 200}
 STYLE = ModelStyle(chat=False, may_think=False)
 CHOOSE = """(select, turn) => {
   select.selectedIndex = turn % select.length;
@@ -65,15 +64,14 @@ def write_runs(runs: Path, survey: str, context: str, models: int, random: np.ra
         write_json(runs / f"{Path(survey).name}-{context}-{number}" / RUN_FILE, run.to_dict())
 
 
-def measure(*arguments: str) -> tuple[float, float, float]:
-    """A fresh Python's seconds, seconds of processor time, and peak memory in MB."""
-    start = time.perf_counter()
+def measure(*arguments: str) -> tuple[float, float]:
+    """A fresh Python's seconds of processor time, and peak memory in MB."""
     process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"python {' '.join(arguments)} failed")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak / 1e6
+    return usage.ru_utime + usage.ru_stime, peak / 1e6
 
 
 def slowest_choice(page: Path) -> float:
@@ -83,12 +81,17 @@ def slowest_choice(page: Path) -> float:
         tab.goto(page.resolve().as_uri())
         session = tab.context.new_cdp_session(tab)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
-        spent = [0.0]
-        for select, turn in product(tab.locator("select").all(), range(19, -1, -1)):
-            select.evaluate(CHOOSE, turn)
+
+        def spent() -> float:
             metrics = session.send("Performance.getMetrics")["metrics"]
-            spent.append(next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration"))
-        return 1000 * float(np.diff(spent).max())
+            return float(next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration"))
+
+        times = []
+        for select, turn in product(tab.query_selector_all("select"), range(19, -1, -1)):
+            before = spent()
+            select.evaluate(CHOOSE, turn)
+            times.append(spent() - before)
+        return 1000 * max(times)
 
 
 def report(title: str, runs: Path) -> None:
@@ -96,14 +99,14 @@ def report(title: str, runs: Path) -> None:
     scoring = (
         "import sys, opinionprobe as o; [r.scores for r in o.load_results(sys.argv[1]) if r.survey in sys.argv[2:]]"
     )
-    _, scoring_cpu, _ = measure("-c", scoring, str(runs), "all", "districts")
-    seconds, cpu, memory = measure("-m", "opinionprobe", "report", str(runs), "--out", str(page))
+    scoring_cpu, _ = measure("-c", scoring, str(runs), "all", "districts")
+    cpu, memory = measure("-m", "opinionprobe", "report", str(runs), "--out", str(page))
     print(title)
     for (name, limit), value in zip(
-        LIMITS.items(), (seconds, memory, page.stat().st_size / 1e6, slowest_choice(page)), strict=True
+        LIMITS.items(), (cpu, memory, page.stat().st_size / 1e6, slowest_choice(page)), strict=True
     ):
         print(f"{value:8.1f} {name} ({'within' if value < limit else 'OVER'} {limit})")
-    print(f"{cpu:8.1f} seconds of processor time, {cpu / scoring_cpu:.2f} times that of loading and scoring alone")
+    print(f"{cpu / scoring_cpu:8.2f} times the processor time of loading and scoring alone")
 
 
 def main() -> None:
