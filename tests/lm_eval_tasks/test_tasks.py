@@ -137,7 +137,7 @@ def test_changed_items_are_never_answered_with_old_prompts(tmp_path):
 def test_every_task_loads():
     names = [path.stem for path in TASKS_FOLDER.glob("*/*.yaml")]
     tasks = manager(items="worldview_sample", survey="gss2018")
-    assert len(names) == 26
+    assert len(names) == 37
     assert all(tasks.load([name])["tasks"] for name in names)
 
 
