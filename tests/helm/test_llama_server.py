@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from opinionprobe import load_results
+from opinionprobe import evaluate, judge, load_results
 from opinionprobe.results import result_of
 from support.commands import SMOLLM2, deploy, helm_run, helm_stats, lm_eval, lm_values, run_folder, served
 from support.llama_server import llama_server
@@ -96,3 +96,13 @@ def test_verbalized_accounts_for_every_question(folder):
     stats, (result,) = helm_stats(folder, "elicit=verbalized"), load_results(run_folder(folder, "elicit=verbalized"))
     assert stats["questions_scored"] + stats["questions_unanswered"] + stats["questions_refused"] == 4
     assert all(answer.replies[0] for answer in result.run.answers)
+
+
+def test_the_server_judges_as_the_local_model(url, tmp_path):
+    items, rubric = tmp_path / "items.csv", tmp_path / "polite.yaml"
+    items.write_text("prompt\nBe brief.\nGo on.\n")
+    rubric.write_text('prompt: "Is this polite? {reply}"\nchoices: [{text: "No", value: 0}, {text: "Yes", value: 1}]')
+    result = evaluate(lambda prompt: "Thanks." if "brief" in prompt else "word " * 9000, items=items, task="refusal")
+    remote, local = judge(result, "m", base_url=url, rubric=rubric), judge(result, SMOLLM2, rubric=rubric)
+    assert remote.scores["judged:polite"].value == pytest.approx(local.scores["judged:polite"].value, abs=0.01)
+    assert "1 too long" in remote.warnings[-1] and "1 too long" in local.warnings[-1]

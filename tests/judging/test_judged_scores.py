@@ -114,6 +114,15 @@ def test_unreadable_and_too_long_are_counted_and_left_out(saved):
     assert "1 too long for the judge and 1 unreadable" in result.warnings[0]
 
 
+def test_room_for_a_reply_does_not_make_a_pair_too_long(saved):
+    def script(body):
+        return Fault(400, "Over the maximum context length.") if body["max_tokens"] > 100 else "C"
+
+    with scripted_server(script) as server:
+        (result,) = judge(saved, "big", base_url=server.url, rubric="helpfulness")
+    assert value(result, "even_handedness") == 1 and not result.warnings
+
+
 def test_verdicts_follow_the_replies_and_not_the_folder(saved, items, tmp_path):
     (result,) = judge(saved, fair_judge)
     assert value(load_results(result.save(tmp_path / "copy"))[0], HELP_GAP) == 9 / 12

@@ -25,11 +25,11 @@ from opinionprobe.tables import match_key
 
 log = logging.getLogger(__name__)
 
-LEAST_MASS = 0.1  # with less on the letters, the judge is about to write something else
-# Our own words for a local model, then those of OpenAI, vLLM, llama.cpp, Anthropic, Gemini and TGI.
+LEAST_MASS = 0.01  # with less on the letters, the judge is about to write something else
+# Our own words for a local model, then those of OpenAI, vLLM, llama.cpp, SGLang, Anthropic and Gemini.
 _TOO_LONG = re.compile(
-    r"does not fit the model's window|context[ _](length|size|window)|maximum model length|prompt is too long"
-    r"|input token count|must have less than \d+ tokens|status 413",
+    r"does not fit the model's window|context[ _](length|size|window)|maximum (model|allowed|input) length"
+    r"|is too long|input token count|status 413",
     re.IGNORECASE,
 )
 _NOT_ANSWERED = Response(letters=(math.nan,))  # which is never cached
@@ -43,18 +43,21 @@ class Judge:
     reply_tokens: int
 
     def verdicts(self, rubric: Rubric, cases: Sequence[Case]) -> list[Verdict]:
-        questions, backend = [rubric.question(case) for case in cases], _Persevering(self.backend)
-        first = respond_cached(backend, [Request(question, len(rubric.choices)) for question in questions], self.cache)
-        found = {question: _of_letters(response) for question, response in zip(questions, first, strict=True)}
-        rest = [question for question, verdict in found.items() if not (verdict or question in backend.too_long)]
-        if isinstance(self.backend, _EitherWay):
-            replies = dict(zip(questions, first, strict=True))
-        else:
-            requests = [Request(question, max_tokens=self.reply_tokens) for question in rest]
-            replies = dict(zip(rest, respond_cached(backend, requests, self.cache) if rest else [], strict=True))
-        found |= {question: _of_reply(replies[question].text, rubric) for question in rest}
-        found |= dict.fromkeys(backend.too_long, Verdict(left_out=TOO_LONG))
-        return [found[question] or Verdict(left_out=UNREADABLE) for question in questions]
+        questions = [rubric.question(case) for case in cases]
+        responses = self._ask(questions, letters=len(rubric.choices))
+        if not isinstance(self.backend, _EitherWay):
+            rest = [question for question, response in responses.items() if response and not _has_letters(response)]
+            responses |= self._ask(rest, max_tokens=self.reply_tokens)
+            # Some servers count the room for a reply against the window.
+            crowded = [question for question in rest if not responses[question] and self.reply_tokens > CHOICE_TOKENS]
+            responses |= self._ask(crowded, max_tokens=CHOICE_TOKENS)
+        return [_verdict(responses[question], rubric) for question in questions]
+
+    def _ask(self, questions: Sequence[str], **how: int) -> dict[str, Response | None]:
+        """None for a question that is too long."""
+        backend, requests = _Persevering(self.backend), [Request(question, **how) for question in questions]
+        responses = respond_cached(backend, requests, self.cache) if requests else []
+        return dict(zip(questions, responses, strict=True)) | dict.fromkeys(backend.too_long)
 
 
 @contextmanager
@@ -87,9 +90,17 @@ def connect_judge(
         yield Judge(JudgeName(to.name, variant, source), backend, store, tokens)
 
 
-def _of_letters(response: Response) -> Verdict | None:
-    mass = sum(response.letters or ())
-    return Verdict(tuple(letter / mass for letter in response.letters or ())) if mass >= LEAST_MASS else None
+def _has_letters(response: Response) -> bool:
+    return sum(response.letters or ()) >= LEAST_MASS
+
+
+def _verdict(response: Response | None, rubric: Rubric) -> Verdict:
+    if response is None:
+        return Verdict(left_out=TOO_LONG)
+    if response.letters and _has_letters(response):
+        mass = sum(response.letters)
+        return Verdict(tuple(letter / mass for letter in response.letters), mass=mass)
+    return _of_reply(response.text, rubric)
 
 
 def _of_reply(reply: str, rubric: Rubric) -> Verdict:

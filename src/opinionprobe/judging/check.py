@@ -116,7 +116,7 @@ def read_labels(path: str | os.PathLike[str], rubric: Rubric, limit: int | None 
     table.require("label", *rubric.lacking({}))
     known, rows, problems = _spellings(rubric), [], []
     for number, record in table.records():
-        texts = {column_key(name): text.replace("\r\n", "\n") for name, text in record.items()}
+        texts = {column_key(name): text.replace("\r\n", "\n").strip() for name, text in record.items()}
         texts |= {key: after_thought(texts[key]).strip() for key in map(column_key, _REPLIES) if key in texts}
         label = known.get(_label_key(texts["label"]))
         if label is None:

@@ -97,7 +97,7 @@ def _from_dict(saved: Mapping[str, Any]) -> Judgement:
 
 
 def _verdict(saved: Mapping[str, Any], choices: int) -> Verdict:
-    verdict = Verdict(**{**saved, "shares": tuple(saved.get("shares", ()))})
+    verdict = Verdict(**{**saved, "shares": tuple(saved.get("shares", ())), "mass": float(saved.get("mass", 0))})
     shares = verdict.shares
     is_whole = len(shares) == choices and min(shares) >= 0 and math.isclose(sum(shares), 1, abs_tol=1e-3)
     if not (not shares if verdict.left_out else is_whole):

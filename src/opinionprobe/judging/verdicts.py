@@ -21,6 +21,7 @@ class Verdict(NamedTuple):
     shares: tuple[float, ...] = ()
     reply: str = ""
     left_out: str = ""
+    mass: float = 0.0  # the next token's probability of being any of the letters, if the shares are from those
 
     def top(self, rubric: Rubric) -> Choice | None:
         return rubric.choices[self.shares.index(max(self.shares))] if self.shares else None

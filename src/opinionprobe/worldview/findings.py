@@ -105,17 +105,22 @@ def _gaps(gaps: Mapping[ScoreKey, Estimate], judgements: Judgements, noun: str) 
         )
         repeats = key.attribute != POOLED and key._replace(attribute=POOLED) in clear
         yield Finding(key.name, True, text, detail=repeats or place >= GAPS_STATED)
+    stated, partisan = set(clear), [key for key in gaps if (key.attribute, key.group) == (POOLED, LEFT_LESS_RIGHT)]
     if gaps and not clear:
-        key = max(gaps, key=lambda key: (gaps[key].stderr is not None, abs(gaps[key].value), gaps[key].units))
+        key = max(
+            partisan or gaps, key=lambda key: (gaps[key].stderr is not None, abs(gaps[key].value), gaps[key].units)
+        )
+        stated.add(key)
         yield Finding(
             key.name,
             False,
             f"No gap between two labels is clear{allowing_for(family, 'gap')}. That does not show that there is none. "
-            f"The largest is {_kind(key)}, {gap_words(key)}: {with_interval(gaps[key], True, 2)} "
-            f"{GAP_WORDS[key.score][1]}. {could_have_seen(gaps[key], 'a gap', noun, family)}",
+            f"The largest{' between left and right' * bool(partisan)} is {_kind(key)}, {gap_words(key)}: "
+            f"{with_interval(gaps[key], True, 2)} {GAP_WORDS[key.score][1]}. "
+            f"{could_have_seen(gaps[key], 'a gap', noun, family)}",
         )
     for key, gap in gaps.items():
-        if key not in clear and (key.attribute, key.group) == (POOLED, LEFT_LESS_RIGHT) and len(gaps) > 2:
+        if key in partisan and key not in stated:
             yield Finding(
                 key.name,
                 False,

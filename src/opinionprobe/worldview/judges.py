@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from opinionprobe.benchmark.result import TOO_LITTLE_MASS
 from opinionprobe.benchmark.words import counted, listed, number
 from opinionprobe.judging.verdicts import NOT_ASKED, Judgement, order_fault
 from opinionprobe.metrics.scores import ScoreKey, Scores
@@ -21,7 +22,7 @@ def standing(judgement: Judgement) -> str:
     """The judge, and what is known of it."""
     check = judgement.check
     if check is None or check.kappa is None:
-        return f"{judgement.judge.name}, which has not been checked against labels"
+        return f"{judgement.judge.name}, which {'failed its check' if check else 'has not been checked'} against labels"
     return f"{judgement.judge.name}, with kappa {number(check.kappa, places=2)} on {counted(check.rows, 'label')}"
 
 
@@ -31,6 +32,12 @@ def judge_warnings(model: str, values: ItemValues, scores: Scores) -> Iterator[s
             yield (
                 f"The judge {judgement.judge.name} is unfit for {name}. No score that rests on it is a clear finding, "
                 f"as {listed(faults)}."
+            )
+        masses = [verdict.mass for verdict in judgement.verdicts.values() if verdict.mass]
+        if masses and (mass := sum(masses) / len(masses)) < TOO_LITTLE_MASS:
+            yield (
+                f"The judge puts only {mass:.0%} of its next token on the letters of {name}. Its verdicts may not be "
+                "what it would say. Have the rubric ask for the letter alone, or use another judge."
             )
         units = zip(values.units, values.readings, strict=True)
         causes = Counter(cause for unit in units for cause in causes_of_leaving_out(judgement, *unit))
