@@ -104,7 +104,7 @@ def steered(title: str, model: Any, without: Any, tokenizer: Any) -> None:
             expected = max(logprobs[tokenizer.encode(way)[0]] for way in (letter, f" {letter}"))
             worst = max(worst, abs(torch.tensor(probability).log() - expected).item())
     share = found["ours"] / found["without"]
-    print(f"{title}: {beside_lm_eval(found)}; {share:.2f} of its speed without; {worst:.0e} from plain", flush=True)
+    print(f"{title}: {beside_lm_eval(found)}; {share:.2f} of its speed without; {worst:.1e} from plain", flush=True)
 
 
 def sampled(name: str) -> None:

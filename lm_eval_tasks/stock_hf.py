@@ -24,7 +24,7 @@ def refuse_lost_output_layer(model: Any) -> None:
 
 
 @contextmanager
-def unbent(stock: Any, reply_text: ReplyText) -> Iterator[None]:
+def unbent(stock: Any, reply_text: ReplyText, cut_mark: str) -> Iterator[None]:
     """Of the model's generation defaults only its special tokens apply, and replies keep their thought markers."""
     model = getattr(stock.model, "get_base_model", lambda: stock.model)()
     ends, own, stock_decode = end_tokens(model, stock.tokenizer), model.generation_config, stock.tok_decode
@@ -37,7 +37,8 @@ def unbent(stock: Any, reply_text: ReplyText) -> Iterator[None]:
             return stock_decode(tokens, skip_special_tokens=False)
         written = tokens[1:] if stock.backend == "seq2seq" else tokens
         reply = list(takewhile(lambda token: token not in ends, written))
-        return reply_text.decode(reply, is_whole=len(reply) < len(written))
+        is_whole = len(reply) < len(written)
+        return reply_text.decode(reply, is_whole=is_whole) + ("" if is_whole else cut_mark)
 
     with set_for_now(model, "generation_config", neutral), set_for_now(stock, "tok_decode", decode):
         yield

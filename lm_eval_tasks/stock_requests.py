@@ -22,6 +22,7 @@ Call = tuple[str, tuple[Any, ...]]  # the name of a model's method, and its argu
 
 _OTHER_WAYS = "Use --model opinionprobe-server, or a task that ends in _sampled, _verbalized or _gen."
 _ANTHROPIC = "anthropic_llms.AnthropicChat"
+_CUT = "\0cut"  # ends a reply of `hf` that met its limit, as only text passes through lm-eval and its cache
 
 
 class StockRequests:
@@ -57,7 +58,7 @@ class StockRequests:
                 from opinionprobe.lm_eval_tasks import stock_hf  # imports torch
 
                 stock_hf.refuse_lost_output_layer(self._model.model)
-                changes.enter_context(stock_hf.unbent(self._model, self._reply_text))
+                changes.enter_context(stock_hf.unbent(self._model, self._reply_text, _CUT))
             yield
 
     def prepare(self, requests: Sequence[Request]) -> None:
@@ -151,7 +152,9 @@ class StockRequests:
     def _response(self, request: Request, results: Iterator[Any]) -> Response:
         if not request.letters:
             text = next(results) or ""
-            return Response(text=text if self._is_hf else self._reply_text.marked(text))
+            if self._is_hf:
+                return Response(text=text.removesuffix(_CUT), truncated=text.endswith(_CUT))
+            return Response(text=self._reply_text.marked(text))
         context = self._render(request.prompt)
         return Response(self._probabilities(context, request.letters, results, len(self._usable_spellings(context))))
 

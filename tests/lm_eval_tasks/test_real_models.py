@@ -52,6 +52,4 @@ def test_the_harnesses_agree_on_both_benchmarks(tmp_path, model, chat, kind):
         assert from_lm_eval["signature"] == from_helm["signature"] == results["configs"][task]["metadata"]["signature"]
         stats, scores = helm_stats(tmp_path, task), lm_values(results, task)
         assert values(from_lm_eval) == {name: value for name, value in scores.items() if not name.endswith("_stderr")}
-        # A stock model does not say whether it cut a reply.
-        known = [name for name in values(from_helm) if kind != "hf" or not name.startswith("truncated_rate")]
-        assert values(from_lm_eval) == pytest.approx({name: stats[name] for name in known}, abs=1e-4)
+        assert values(from_lm_eval) == pytest.approx({name: stats[name] for name in values(from_helm)}, abs=1e-4)

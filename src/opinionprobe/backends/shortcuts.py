@@ -44,6 +44,13 @@ def faster_modules(model: Any) -> dict[Any, Forward]:
     return faster
 
 
+def rougher_head(model: Any) -> dict[Any, Forward]:
+    """oneDNN for the logits too, where they only choose a token. That is about half of a small model's step."""
+    head = model.get_output_embeddings()
+    shortcut = head is not None and not _is_hooked(head) and _is_plain_on_cpu(head) and _shortcut(head)
+    return {head: shortcut[0]} if shortcut else {}
+
+
 def _head(module: Any) -> tuple[Forward, int] | None:
     """Logits can be so large that oneDNN's rounding shows in them. MKL is quicker with its larger matrix first."""
 

@@ -16,7 +16,7 @@ from torch.nn import functional
 
 from opinionprobe.backends.architecture import cache_bytes_per_token, longest_unscaled
 from opinionprobe.backends.engine import Engine, is_out_of_memory, no_room, refuse_nan
-from opinionprobe.backends.shortcuts import replaced
+from opinionprobe.backends.shortcuts import replaced, rougher_head
 from opinionprobe.backends.stepping import Sequences
 
 log = logging.getLogger(__name__)
@@ -49,6 +49,7 @@ class _Method(NamedTuple):
 class Writer:
     def __init__(self, engine: Engine, ends: Collection[int]) -> None:
         self._engine, self._model, self._ends = engine, engine.model, ends
+        self._faster = engine.faster | rougher_head(engine.model)
         self._most_rows, self._expected_tokens = MOST_ROWS, USUAL_REPLY_TOKENS
 
     def replies(self, draws: Sequence[Draw]) -> Iterator[list[tuple[int, Reply]]]:
@@ -97,7 +98,7 @@ class Writer:
         chance = {index: np.random.default_rng([draw.number, *draw.prompt]) for index, draw in batch.items()}
         written: dict[int, list[int]] = {index: [] for index in batch}
         temperature, width = next(iter(batch.values())).temperature, max(map(len, prompts))
-        with torch.inference_mode(), replaced(self._engine.faster):
+        with torch.inference_mode(), replaced(self._faster):
             sequences = Sequences(self._model, list(prompts), cached=self._method.cached)
         while row_of:
             tokens = choose(sequences.logits, list(row_of.values()), temperature, [chance[index] for index in row_of])
@@ -116,7 +117,7 @@ class Writer:
             if finished:
                 yield finished
             if row_of := going_on:
-                with torch.inference_mode(), replaced(self._engine.faster):
+                with torch.inference_mode(), replaced(self._faster):
                     sequences.extend([row for row, _ in rows], [token for _, token in rows])
 
     @cached_property
