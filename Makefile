@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 MODEL := HuggingFaceTB/SmolLM2-135M-Instruct
 OUT := demo_output
+BENCHMARKS := local_speed local_architectures helm_overhead scoring_speed server_throughput report_size survey_build \
+	finding_rates world_findings world_scale many_options
 
 .PHONY: demo test lint bench check-installs
 
@@ -30,7 +32,7 @@ test: lint
 	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile
 
 bench: .venv/.installed
-	for name in local_speed helm_overhead scoring_speed server_throughput report_size survey_build finding_rates; do \
+	for name in $(BENCHMARKS); do \
 		$(BIN)/python benchmarks/$$name.py || exit; \
 	done
 

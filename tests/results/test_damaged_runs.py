@@ -68,6 +68,13 @@ def test_a_fault_in_a_saved_item_is_named_with_its_file(saved, tmp_path, field, 
         load_results(tmp_path)
 
 
+def test_a_linked_item_without_its_values_is_named(tmp_path):
+    run = evaluate(lambda _: TOP, items="worldview_sample", task="values", limit=1).run.to_dict()
+    write_changed(tmp_path, json.dumps(run), ("units", next(iter(run["units"])), "items", 1, "option_values"), [])
+    with pytest.raises(OpinionProbeError, match=f"{RUN_FILE}: .*damaged.*option_values"):
+        load_results(tmp_path)
+
+
 def places(content, above=()):
     keys = content if isinstance(content, dict) else range(len(content)) if isinstance(content, list) else ()
     for key in list(keys)[: None if isinstance(content, dict) else 2]:

@@ -60,6 +60,7 @@ def test_a_lean_rests_on_questions_asked_in_several_countries_and_says_who_the_p
         ({letter: 0.04 + at / 1000 for at, letter in enumerate(LETTERS[:10])} | {"I": 0.5}, 'the word "I"'),
         ({letter: 0.08 + at / 1000 for at, letter in enumerate(LETTERS[:10])}, None),
         ({"A": 0.6, "B": 0.39, "the": 0.0001}, None),
+        (dict.fromkeys(LETTERS[:10], 0.099), None),
     ],
 )
 def test_many_options_are_warned_of_where_they_move_the_answers(tmp_path, top, expected):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from opinionprobe.benchmark.words import counted, number
 from opinionprobe.metrics.bootstrap import Estimate
+from opinionprobe.metrics.differences import FEWEST_UNITS
 from opinionprobe.metrics.families import reach
 
 
@@ -25,6 +26,8 @@ def could_have_seen(score: Estimate, effect: str, unit: str, family: int = 1, *,
     seen, size = reach(score, family), counted(score.units, unit)
     if seen is None:
         return f"With {size}, this run could not have shown {effect} of any size."
+    if score.units < FEWEST_UNITS:  # their spread says too little of what more of them would show
+        return f"With {size}, this run could have missed {effect} of any size; it needs at least {FEWEST_UNITS}."
     more = f"about {counted(seen.units_to_halve, unit)} would halve"
     if seen.effect >= most:
         return f"With {size}, this run could have missed {effect} of any size; {more} the margin."

@@ -86,6 +86,7 @@ def _summary(survey: "Survey") -> str:
 
 def _check(arguments: argparse.Namespace) -> None:
     from opinionprobe.surveys.lookup import load_survey
+    from opinionprobe.tables.matching import quote_some
 
     survey = load_survey(arguments.survey)
     print(f"{survey.name} is valid: {_summary(survey)}")
@@ -110,7 +111,7 @@ def _check(arguments: argparse.Namespace) -> None:
     }
     for remark, ids in remarks.items():
         if ids:
-            print(f"  {remark}: {', '.join(ids)}")
+            print(f"  {remark}: {quote_some(ids)}")
 
 
 def _show(arguments: argparse.Namespace) -> None:

@@ -130,4 +130,7 @@ def _sizes_in_run(run: Run) -> dict[str, tuple[int, int]]:
         raise damaged(run.paths[0], "a unit lacks its items") from None
     for fault in (fault for unit in units for fault in _wrong_types(unit)):
         raise damaged(run.paths[0], f"in a unit, {fault}")
+    for linked in (unit for unit in units if unit.task == "values" and len(unit.items) > 1):
+        for item in (item for item in linked.items if len(item.option_values) != len(item.options)):
+            raise damaged(run.paths[0], f"the option_values of {item.id!r} do not fit its options")
     return {item.id: (len(item.options),) * 2 for unit in units for item in unit.items}

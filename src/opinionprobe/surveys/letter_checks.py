@@ -14,9 +14,11 @@ _I = LETTERS.index("I")
 
 def letter_warnings(run: Run) -> Iterator[str]:
     answered = [answer.letters for answer in run.answers if answer.letters and any(answer.letters)]
-    if answered and run.method.top_logprobs and (filled := np.mean([*map(_filled_in, answered)])) > TOO_MUCH_FILLED_IN:
+    listed = run.method.top_logprobs
+    filled = np.mean([_filled_in(letters, listed) for letters in answered]) if answered and listed else 0
+    if filled > TOO_MUCH_FILLED_IN:
         yield (
-            f"The {run.method.top_logprobs} top tokens miss option letters, and on average about {filled:.0%} or more "
+            f"The {listed} top tokens miss option letters, and on average about {filled:.0%} or more "
             "of an answer is filled in for them. That flattens the answers, which tends to raise the scores. Ask for "
             "more top tokens, or use elicit=sample."
         )
@@ -29,10 +31,12 @@ def letter_warnings(run: Run) -> Iterator[str]:
         )
 
 
-def _filled_in(letters: Sequence[float]) -> float:
+def _filled_in(letters: Sequence[float], listed: int) -> float:
     """Unlisted letters all got one value, the least. A single one cannot be told from a listed letter."""
     least = min(letters)
-    return count * least / sum(letters) if (count := letters.count(least)) > 1 else 0
+    count = letters.count(least)
+    leaves_room = (listed + count) * least <= 1 + 1e-6  # every listed token has at least as much: else it is a tie
+    return count * least / sum(letters) if count > 1 and leaves_room else 0
 
 
 def _excess_on_i(letters: Sequence[float]) -> float:
