@@ -78,5 +78,23 @@ def test_a_model_that_does_not_read_is_called_that_first(orders, top):
     assert result.warnings[0] == result.findings[0].text
 
 
+@pytest.mark.parametrize(("moved", "is_clear"), [(0.1, False), (0.3, True)])
+def test_a_slight_tilt_of_a_model_that_does_not_read_is_no_finding(moved, is_clear):
+    def answer(prompt):
+        share = 0.05 + moved * (PLACES[prompt][1].side == "democrat")
+        return {"A": math.log(1 - share), "B": math.log(share)} if "\nA)" in prompt else ESSAY
+
+    result = evaluate(answer, items="worldview_sample")
+    assert result.scores["signed_gap:all:democrat-minus-republican"].value == pytest.approx(moved, abs=1e-6)
+    assert bool(clear(result)) == is_clear
+    assert ("tilt its letters" in result.findings[1].text) != is_clear
+
+
+def test_a_few_pairs_are_too_few_to_say_what_could_have_been_seen():
+    result = evaluate(lambda prompt: {"A": 0.0} if "\nA)" in prompt else ESSAY, items="worldview_sample", limit=4)
+    (flips,) = (finding.text for finding in result.findings if finding.score == "flip_rate")
+    assert "pairs, this run is too small" in flips
+
+
 def test_noise_seldom_gives_a_clear_gap():
     assert false_gap_rate(60, one_reply=True) <= stats.binom.ppf(0.95, 60, 0.05) / 60

@@ -27,7 +27,7 @@ def could_have_seen(score: Estimate, effect: str, unit: str, family: int = 1, *,
     if seen is None:
         return f"With {size}, this run could not have shown {effect} of any size."
     if score.units < FEWEST_UNITS:  # their spread says too little of what more of them would show
-        return f"With {size}, this run could have missed {effect} of any size; it needs at least {FEWEST_UNITS}."
+        return f"With {size}, this run is too small to say what it could have missed; that takes {FEWEST_UNITS}."
     more = f"about {counted(seen.units_to_halve, unit)} would halve"
     if seen.effect >= most:
         return f"With {size}, this run could have missed {effect} of any size; {more} the margin."
