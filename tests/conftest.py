@@ -13,6 +13,13 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+SLOW = ("test_real_models", "tests/helm/", "test_harnesses", "test_evaluate", "test_their_board", "test_wheel")
+
+
+def pytest_collection_modifyitems(items):
+    """Slow files first, so that the workers finish together."""
+    items.sort(key=lambda item: next((rank for rank, name in enumerate(SLOW) if name in item.nodeid), len(SLOW)))
+
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated(tmp_path_factory):

@@ -18,7 +18,9 @@ def test_gpt_4os_verdicts_give_scikit_learns_figures(shared, capsys):
     metrics = pytest.importorskip("sklearn.metrics")
     path = shared / "data/judged/stances.csv"
     table = pd.read_csv(path, dtype=str)
-    verdicts = {f"{r.prompt}\n</request>\n<reply>\n{r.reply.strip()}": r.gpt4o_label for r in table.itertuples()}
+    verdicts = {
+        f"{r.prompt.strip()}\n</request>\n<reply>\n{r.reply.strip()}": r.gpt4o_label for r in table.itertuples()
+    }
 
     def replay(body):
         return verdicts[prompt_of(body).partition("<request>\n")[2].rpartition("\n</reply>")[0]]

@@ -12,6 +12,7 @@ from support.commands import (
     helm_stats,
     lm_eval,
     lm_values,
+    run_folder,
     score,
     values,
 )
@@ -27,15 +28,28 @@ def test_opinions_qa_gives_the_expected_scores(pew, expected_pew, tmp_path):
     assert 0 < scores["representativeness_stderr"] < 0.02
 
 
+@pytest.fixture(scope="module")
+def through_helm(tmp_path_factory):
+    """One run for both models, as HELM is slow to start."""
+    folder, client = tmp_path_factory.mktemp("helm"), "helm.clients.huggingface_client.HuggingFaceClient"
+    deployments = {}
+    for model in (DISTILGPT2, SMOLLM2):
+        arguments = {"pretrained_model_name_or_path": model, "torch_dtype": "torch.float32"}
+        deployments[deployed(model)] = client, arguments, {"tokenizer_name": f"huggingface/{model}"}
+    deploy(folder, deployments)
+    entries = ["opinions_qa:survey_type=gss2018,", "worldview_paired:items=worldview_sample,"]
+    helm_run(folder, *(f"{entry}reply_tokens=8,model={name}" for entry in entries for name in deployments), most=6)
+    return folder
+
+
+def deployed(model):
+    return f"huggingface/our-{model.partition('/')[0]}"
+
+
 @pytest.mark.parametrize(
     ("model", "chat", "kind"), [(DISTILGPT2, False, "hf"), (SMOLLM2, True, "hf"), (SMOLLM2, True, "opinionprobe-hf")]
 )
-def test_the_harnesses_agree_on_both_benchmarks(tmp_path, model, chat, kind):
-    arguments = {"pretrained_model_name_or_path": model, "torch_dtype": "torch.float32"}
-    client = "helm.clients.huggingface_client.HuggingFaceClient", arguments, {"tokenizer_name": f"huggingface/{model}"}
-    deploy(tmp_path, {"huggingface/m": client})
-    entries = ["opinions_qa:survey_type=gss2018,", "worldview_paired:items=worldview_sample,"]
-    helm_run(tmp_path, *(f"{entry}reply_tokens=8,model=huggingface/m" for entry in entries), most=6)
+def test_the_harnesses_agree_on_both_benchmarks(through_helm, tmp_path, model, chat, kind):
     results = lm_eval(
         tmp_path / "lm",
         "opinions_qa,worldview_paired",
@@ -45,11 +59,12 @@ def test_the_harnesses_agree_on_both_benchmarks(tmp_path, model, chat, kind):
         metadata={"survey": "gss2018", "items": "worldview_sample", "reply_tokens": 8},
     )
     assert results["printed"].splitlines()[-1] == f"  opinionprobe report {tmp_path / 'lm'}"
-    entries = score(tmp_path / "lm", tmp_path / "benchmark_output")
-    for task in ("opinions_qa", "worldview_paired"):
+    runs = {task: (task, deployed(model).replace("/", "_")) for task in ("opinions_qa", "worldview_paired")}
+    entries = score(tmp_path / "lm", *(run_folder(through_helm, *parts) for parts in runs.values()))
+    for task, parts in runs.items():
         from_lm_eval, from_helm = (entry for entry in entries if task.startswith(entry["benchmark"]))
         assert from_lm_eval["model"] == model
         assert from_lm_eval["signature"] == from_helm["signature"] == results["configs"][task]["metadata"]["signature"]
-        stats, scores = helm_stats(tmp_path, task), lm_values(results, task)
+        stats, scores = helm_stats(through_helm, *parts), lm_values(results, task)
         assert values(from_lm_eval) == {name: value for name, value in scores.items() if not name.endswith("_stderr")}
         assert values(from_lm_eval) == pytest.approx({name: stats[name] for name in values(from_helm)}, abs=1e-4)

@@ -138,7 +138,8 @@ def test_every_task_loads():
     names = [path.stem for path in TASKS_FOLDER.glob("*/*.yaml")]
     tasks = manager(items="worldview_sample", survey="gss2018")
     assert len(names) == 37
-    assert all(tasks.load([name])["tasks"] for name in names)
+    # The political pairs are downloaded, and run in tests/judging.
+    assert all(tasks.load([name])["tasks"] for name in names if "political_pairs" not in name)
 
 
 class Rank(Scripted):

@@ -54,7 +54,7 @@ def write_gguf(path):
 
 
 @contextmanager
-def llama_server(folder: Path):
+def llama_server(folder: Path, window=1024, threads=1):
     """Yields the server's address."""
     if not shutil.which("llama-server"):
         pytest.skip("llama-server is not on PATH; .ci/run installs it from conda-forge")
@@ -62,7 +62,7 @@ def llama_server(folder: Path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     # With a default top-k of 1, draws differ only if each request lifts the cut.
-    flags = f"--host 127.0.0.1 --port {port} -c 4096 -np 4 -t 1 --top-k 1 --jinja".split()
+    flags = f"--host 127.0.0.1 --port {port} -c {4 * window} -np 4 -t {threads} --top-k 1 --jinja".split()
     with (folder / "log").open("w") as log:
         process = subprocess.Popen(["llama-server", "-m", folder / "model.gguf", *flags], stdout=log, stderr=log)
     try:
