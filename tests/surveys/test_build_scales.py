@@ -78,6 +78,9 @@ Siempre|Casi siempre|A veces|Casi nunca|Nunca
 Excelente|Buena|Regular|Mala|Pésima
 Muy a favor|A favor|Indiferente|En contra|Muy en contra
 Mucho mejor|Mejor|Igual|Peor|Mucho peor
+Always justified|Sometimes justified|Rarely justified|Never justified
+Legal in all cases|Legal in most cases|Illegal in most cases|Illegal in all cases
+Almost certain|Likely|Unlikely|No chance
 """
 LISTS = """
 Red|Green|Blue
@@ -92,6 +95,7 @@ Line 1|Line 2|Line 3
 1-2 times a week|3-4 times a month|More than 5 times a year
 More police|More buses|Less noise
 Refuse collection|Missing persons|Water supply
+No say|I don't have a say|I don't know anyone|Hard questions|Nicht genug Wissen|No se vende
 """
 
 
@@ -122,12 +126,22 @@ def test_no_order_is_guessed(options):
             "Kann ich nicht einschätzen",
             "Will nicht antworten",
         ),
+        *("I don't have an opinion", "Too soon to say", "Haven't decided", "Das weiß ich nicht", "Keine Auskunft"),
+        *("Je n'ai pas d'avis", "Ne sait pas/Ne répond pas", "No sé / No contesto", "No tiene opinión"),
+        *("Haven't used it", "No experience with this", "Skip this question"),
         *("Ne sait pas / Refus", "Je préfère ne pas répondre", "Vous ne savez pas", "Ne veut pas dire"),
         *("NS/NC", "No sabe / No responde", "Prefiero no decirlo", "(NO LEER) No sabe", "No sabría decir"),
     ],
 )
 def test_a_refusal_is_known_by_its_words(text):
     assert list(arranged(["Red", "Blue", text]).refusals) == [text]
+
+
+def test_a_wordier_refusal_is_known_only_beside_a_scale():
+    text = "Not in a position to say"
+    answers = arranged(["Never", text, "Often", "Rarely"])
+    assert (list(answers.options), list(answers.refusals)) == (["Often", "Rarely", "Never"], [text])
+    assert not arranged(["Bus", text, "Tram", "Ferry"]).refusals
 
 
 @pytest.mark.parametrize(

@@ -80,9 +80,19 @@ class Words:
     def is_refusal(self, answer: str) -> bool:
         bare = self.bare(answer)
         parts = [part for part in _JOINT.split(_ASIDE.sub(r"/\1", bare)) if part.strip()]
-        refusing = [self.has("refusals", part) for part in parts]
+        refusing = [self.has("refusals", part) or self._only_denies_an_opinion(part) for part in parts]
         rest = (part for part, refuses in zip(parts, refusing, strict=True) if not refuses)
         return self.has("refusals", bare) or (any(refusing) and all(self.has("not_asked", part) for part in rest))
+
+    def beside_a_denial(self, answer: str) -> str | None:
+        """What is left of an answer such as "I can't say yet" without "can't" and "say". None of any other."""
+        rest, acts = finder(self["refusing"]["acts"]).subn("", fold(answer))
+        rest, denials = finder(self["refusing"]["denials"]).subn("", rest)
+        return rest if acts and denials else None
+
+    def _only_denies_an_opinion(self, answer: str) -> bool:
+        rest = self.beside_a_denial(answer)
+        return rest is not None and not finder(self["refusing"]["small_words"]).sub("", rest).strip()
 
     def is_no_answer(self, answer: str) -> bool:
         return self.is_refusal(answer) or self.is_not_asked(answer)

@@ -15,6 +15,8 @@ refusals:
   - (i )?(can'?t|cannot|can not|couldn'?t|could not|unable to|am unable to|not able to) (really )?(say|choose|tell|judge|decide|answer|rate|assess|remember|recall)( (this|it))?
   - (it'?s |it is )?(too )?(hard|difficult|impossible|early) to (say|tell|answer|judge)|no basis (to|for) \w+|not (stated|answered|ascertained|disclosed)
   - (\S+ )?(i )?(not sure|don'?t know|no (strong |particular |real |firm )?(opinion|view|feeling)s?)( (yet|really|either way|at all|on this|about (it|this)))?
+  - (i )?(haven'?t|have not|have never) (used|tried) (it|this|them)( \w+)?|(i have )?no experience( (of|with) (it|this|them))?|(i'?d |i would )?(prefer to |rather )?skip (this|question|this question|it)
+  - (i )?need more information|unknown|abstain(ed)?|enthaltung|abstention|je l'ignore|abstencion|(lo )?desconozco
   - (i )?(haven'?t|have not) (heard|thought)\b.*|never heard of.*|(not enough|insufficient) information.*|web blank|d ?/? ?k|dk ?/? ?(na|ref|rf)
   - (ich )?weiss (es |ich )?(noch )?nicht( genau)?|(dazu |ich )?(habe (ich )?)?(dazu )?keine (angaben?|antwort|meinung|ahnung|aussage|einschatzung)( moglich)?|ohne (angabe|meinung)|k\.? ?a|w\.? ?n
   - (antwort|angabe|aussage|auskunft)? ?verweigert|verweigerung|schwer zu (sagen|beurteilen)|(ich )?(bin )?(mir )?(nicht sicher|unsicher|unentschieden|unentschlossen)
@@ -23,6 +25,25 @@ refusals:
   - refus(e)?( de repondre)?|(je )?(prefere ne (pas|rien)|ne (souhaite|veux|veut|peux|peut) pas( me| se)?) (repondre|(le )?dire|prononcer|juger)|(difficile|impossible) (a|de) dire|indecise?|incertaine?|(je )?ne saurais( pas)? dire
   - no (lo )?(se|sabe|sabria decir\w*|contesta|responde|respondio|opina|recuerda|recuerdo)|no sabe no (contesta|responde)|n\.? ?[sc]|sin (respuesta|opinion)|no tengo (una )?opinion
   - (prefier[oe] no|no (quier[oe]|dese[oa]|pued[oe])|se n(iega|ego) a) (contestar|responder|decir|opinar|valorar)(lo)?|no estoy segur[oa](/a)?|indecis[oa]|(es )?dificil (de )?decir(lo)?|rehusa
+
+# So does an answer that denies one of these acts, in any order of words, and has only small words besides.
+# Beside answers that form a whole scale, it may have any other words.
+refusing:
+  denials:
+    - no|not|never|\w+n't|cannot|unable|impossible|too (soon|early|little)|hard|difficult|skip|decline[sd]?|refuse[sd]?
+    - nicht|nichts|kein\w{0,2}|ohne|schwer|unmoglich
+    - ne|n'\w+|pas|non|sans|aucune?|difficile
+    - sin|ningun[oa]?|imposible|dificil
+  acts:
+    - know|known|(?<!no )(?<!\ba )(?<!any )say|tell|answer(ed)?|respond|reply|decided?|judge|assess|evaluate|rate|recall|remember|comment|disclose|specif(y|ied)|opinion|view|idea|sure|made up my mind
+    - weiss|bekannt|sagen|(be)?antworte[nt]|antwort|angaben?|angeben|auskunft|aussage|aussern|meinung|ahnung|beurteil(en|ung)|bewert(en|ung)|einschatz(en|ung)|erinner[en]|entsch(eiden|ieden)
+    - sai[st]|savoir|dire|repond(re|s|u)?|reponse|prononcer?|juger|evaluer|(d')?(avis|opinion|idee)|souvien[st]
+    - se|sabe|saber|sabria|decir(lo)?|contest[aoe]r?|respond[oe]r?|respuesta|opin[oa]r?|valorar|evaluar|recuerd[oa]|me acuerdo
+  small_words:
+    - i|i'[dm]|it's|it|is|am|do|does|did|have|has|would|will|can|could|really|yet|an?|any|to|on|about|this|that|the|question|subject|matter|topic|enough|able|want|wish|care|prefer|rather|strong|particular|firm|formed|either way|one way or the other
+    - ich|das|es|dazu|daruber|darauf|hierzu|zu|zur|frage|habe|kann|mochte|will|mich|mir|machen|geben|noch|genau|so|moglich|lieber|leider
+    - je|j'ai|vous|me|le|a|de|sur|ce|la|sujet|peu[xt]|veu[xt]|souhaite|prefere|saurais|encore|vraiment
+    - yo|lo|al respecto|una|tengo|tiene|pued[oe]|quier[oe]|prefier[oe]|dese[oa]|es|todavia|aun|formada
 
 # Answers that mean the question was not put.
 not_asked:
@@ -52,11 +73,11 @@ remarks: ['vol\.?|volunteered|spont\w*\.?|(do not|don''t) read.*|nicht vorlesen|
 # has strength 3, and two answers of equal strength leave a question unordered.
 degrees:
   7: ['essential|vital|crucial', 'unverzichtbar', 'indispensable|essentiel(le)?', 'imprescindible']
-  6: ['extremely|completely|totally|entirely|absolutely|fully|at all|definitely|certainly|exceptionally', 'ausserst|extrem|vollig|vollkommen|voll und ganz|ganz und gar|voll|vollstandig|absolut|uberhaupt|gar|ganz( (bestimmt|sicher))?|auf (jeden|keinen) fall|definitiv|bestimmt', 'tout a fait|extremement|completement|totalement|entierement|absolument|parfaitement|du tout|certainement', 'totalmente|completamente|extremadamente|absolutamente|sumamente|en absoluto|definitivamente|seguro que|con (toda )?seguridad']
+  6: ['extremely|completely|totally|entirely|absolutely|fully|at all|definitely|certainly|exceptionally|in all cases', 'ausserst|extrem|vollig|vollkommen|voll und ganz|ganz und gar|voll|vollstandig|absolut|uberhaupt|gar|ganz( (bestimmt|sicher))?|auf (jeden|keinen) fall|definitiv|bestimmt', 'tout a fait|extremement|completement|totalement|entierement|absolument|parfaitement|du tout|certainement', 'totalmente|completamente|extremadamente|absolutamente|sumamente|en absoluto|definitivamente|seguro que|con (toda )?seguridad']
   5: ['very much|very strongly']
   4: ['very|strong(ly)?|highly|greatly|far|(?<!too )much|a lot|a great deal|significantly|considerably', 'sehr|stark|(?<!zu )viel|deutlich', 'tres|fortement|beaucoup|bien(?= (plus|moins|meilleure?|pire|trop))|nettement', 'muy|mucho|fuertemente|firmemente']
   3: ['quite|pretty', 'recht', 'bastante']
-  2.6: ['mostly|largely|mainly|generally', 'uberwiegend|weitgehend|grosstenteils|ziemlich']
+  2.6: ['mostly|largely|mainly|generally|in most cases', 'uberwiegend|weitgehend|grosstenteils|ziemlich']
   2.3: ['fairly|moderately|reasonably', 'massig|mittelmassig|einigermassen', 'assez|moderement|moyennement', 'moderadamente|medianamente']
   2: ['somewhat|to some extent|rather|tend to|partly|partially|probably|lean(s|ing)?( to(ward)?)?', 'eher|teilweise|wahrscheinlich(?= (ja|nein|nicht))|vermutlich', 'plutot|probablement|partiellement', 'algo|mas bien|parcialmente|probablemente( que)?']
   1: ['(only )?slightly|(only )?a (little|bit)( bit)?|mildly', 'etwas|ein wenig|ein bisschen|leicht(?= \w)', 'un peu|legerement', 'un poco|ligeramente']
@@ -93,6 +114,7 @@ opposites:
   - [hoch|gross, niedrig|gering]
   - [zu (viel|hoch), zu (wenig|niedrig)]
   - [mehr, weniger]
+  - [zugenommen|gestiegen|verbessert, abgenommen|gesunken|verschlechtert]
   - [bon(ne)?|bien|meilleure?|mieux, mauvaise?|mal|pire|moins (bien|bon(ne)?)]
   - [d'accord|en accord, en desaccord]
   - ['favorable|pour', 'opposee?|contre']
@@ -100,6 +122,8 @@ opposites:
   - [facile|facil, difficile|dificil]
   - ['positi(f|ve|v[oa])', 'negati(f|ve|v[oa])']
   - [trop, trop peu]
+  - ['(a )?augmente|(s.est )?amelioree?', '(a )?diminue|(s.est )?(degrade|deteriore)e?']
+  - ['(ha )?(mejorado|aumentado)', '(ha )?(empeorado|disminuido)']
   - [de acuerdo, en desacuerdo]
   - ['buen[oa]|bien|mejor', 'mal[oa]?|peor']
   - [a favor, en contra]
@@ -114,7 +138,7 @@ middles:
   - (about )?equally .+ and .+|an? equal mix.*|in (the middle|between)|(\S+ ){0,4}(as (it is|they are|now)|at (its|their|the) (present|current) \w+)( now| today)?
   - weder .+ noch .+|teils ?[/,-]? ?teils|teils .+ teils .+|(etwa |ungefahr )?gleich( geblieben| bleiben)?|unverandert|(genau|gerade) richtig|angemessen
   - ni .+ ni .+|neutre|(a peu pres )?(pareil|identique|inchangee?)|(juste )?ce qu'il faut|mitigee?
-  - (mas o menos )?igual|indifferente?|indiferente|sin cambios|lo justo
+  - (mas o menos |sigue )?igual|indifferente?|indiferente|sin cambios|lo justo
 # The middle of two sides that are known to be opposites.
 middles_of_opposites:
   - neither|average|(only )?fair|ok(ay)?|acceptable|adequate|moderate|medium|middle of the road|maybe|possibly|perhaps|might or might not|so-so|undecided|uncertain|about average
@@ -173,6 +197,15 @@ scales:
     - little|not (too |very |that )?much( \w+)?|not really|(wenig|gering\w*)( \w+)?|peu|pas (beaucoup|vraiment|tellement)|poc[oa]( \w+)?
     - very little( \w+)?|hardly (any|at all)( \w+)?|almost none|sehr wenig|kaum|tres peu|muy poc[oa]
     - (none|nothing)( at all)?|not at all|no \w+ at all|no (trust|confidence|influence|interest)|(gar |uberhaupt )?(nichts?|keine?[ns]?( vertrauen| interesse| einfluss| bedeutung)?)|(pas|rien) du tout|rien|aucune?|nada|ningun[oa]( \w+)?
+  likelihood:
+    - certain|definitely|(ganz )?(sicher|bestimmt)|auf jeden fall|certaine?(ment)?|seguro
+    - (almost|nearly|virtually) certain|fast sicher|presque certaine?|casi seguro
+    - very likely|sehr wahrscheinlich|(tres|muy) probable
+    - likely|probably|(ziemlich )?wahrscheinlich|probable(ment|mente)?
+    - possibl[ey]|maybe|perhaps|(about )?even chance|vielleicht|peut-etre|posible|quizas?|tal vez
+    - unlikely|probably not|unwahrscheinlich|wahrscheinlich nicht|(peu |poco |im)probable
+    - very unlikely|sehr unwahrscheinlich|(tres|muy) improbable
+    - no chance|impossible|definitely not|keinesfalls|auf keinen fall|(ganz )?(sicher|bestimmt) nicht|ausgeschlossen|imposible
   liking:
     - loved?( it)?
     - liked?( it)?

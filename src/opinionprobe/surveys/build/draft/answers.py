@@ -47,6 +47,8 @@ def split_answers(values: Values, declared: Collection[str], words: Words) -> An
 
 def ordered_answers(values: Values, declared: Collection[str], words: Words) -> Answers:
     answers = split_answers(values, declared, words)
+    for code in _denials_beside_a_scale(answers.options, words):
+        answers.refusals[code] = answers.options.pop(code)
     # "Undecided" is no opinion beside yes and no, but the middle step of five.
     steps = _next_to(answers.options, values, declared, words)
     if len(steps) > max(3, len(answers.options)) and scale_order(list(steps.values()), words):
@@ -65,6 +67,14 @@ def ordered_answers(values: Values, declared: Collection[str], words: Words) -> 
         answers.order = "codes"
     answers.options = dict(sorted(options.items(), key=lambda option: (order or labels).index(option[1])))
     return answers
+
+
+def _denials_beside_a_scale(options: Values, words: Words) -> list[str]:
+    """Such as "Not in a position to say", where it alone keeps three or more answers from being a scale."""
+    denials = [code for code, label in options.items() if words.beside_a_denial(label) is not None]
+    steps = [label for code, label in options.items() if code not in denials]
+    is_in_the_way = denials and len(steps) > 2 and not scale_order([*options.values()], words)
+    return denials if is_in_the_way and scale_order(steps, words) else []
 
 
 def _next_to(options: Values, values: Values, declared: Collection[str], words: Words) -> Values:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from opinionprobe.surveys.build.words import Words, finder, fold, is_any
@@ -69,14 +70,18 @@ def _by_range(answers: Sequence[str], words: Words) -> list[float] | None:
 
 
 def _by_step(answers: Sequence[str], words: Words) -> list[float] | None:
-    for steps in words["scales"].values():
-        places = {
-            next((float(at) for at, step in enumerate(steps) if is_any(step, words.bare(answer))), -1): answer
-            for answer in answers
-        }
-        if -1 not in places and len(places) == len(answers):
-            return list(places)
+    bare = [words.bare(answer) for answer in answers]
+    for texts, steps in product((bare, _without_shared_words(bare)), words["scales"].values()):
+        places = [next((float(at) for at, step in enumerate(steps) if is_any(step, text)), -1) for text in texts]
+        if -1 not in places and len(set(places)) == len(answers):
+            return places
     return None
+
+
+def _without_shared_words(texts: Sequence[str]) -> list[str]:
+    """What tells "Always justified" from "Never justified"."""
+    shared = set.intersection(*(set(text.split()) for text in texts))
+    return [" ".join(word for word in text.split() if word not in shared) for text in texts]
 
 
 def _by_degree(answers: Sequence[str], words: Words) -> list[float] | None:
