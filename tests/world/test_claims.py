@@ -48,7 +48,7 @@ def test_a_lean_rests_on_questions_asked_in_several_countries_and_says_who_the_p
         45,
     )
     (lean,) = [finding for finding in result.findings if finding.score == "tv_lean:COUNTRY:Peru"]
-    assert lean.clear and "over 30 of" in lean.text
+    assert lean.clear and "on 30 of" in lean.text
     public = [finding.text for finding in result.findings if "the public" in finding.text]
     assert len(public) == 3 and all("equal-weight mean of the countries asked" in text for text in public)
 

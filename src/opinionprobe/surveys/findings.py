@@ -111,7 +111,7 @@ class _Writer:
             )
 
     def _resting_on(self, lean: Estimate) -> str:
-        return "" if self.alignments.people.asked_alike else f", over {lean.units:,} of that group's questions"
+        return "" if self.alignments.people.asked_alike else f", on {lean.units:,} of that group's questions"
 
     def steering(self) -> Iterator[Finding]:
         leads = {key: lead for key, lead in self.scores.of(self.name("steering_specificity")).items() if key.attribute}

@@ -80,7 +80,7 @@ def _widest_gaps(view: SurveyView) -> list[DotPlot]:
         title=view.titled("Each model's widest gap between two groups of one attribute"),
         note=(
             "Each gap is on the questions that both groups were asked, and its interval allows for picking it from all "
-            "such pairs. As much of it as the shuffled answers show needs no opinion."
+            "such pairs. The part that the shuffled answers show too needs no opinion."
         ),
         axis="Difference in alignment",
         series=[Series("Model", palette.BLUE), SHUFFLED, UNIFORM],
