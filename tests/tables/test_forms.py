@@ -245,3 +245,12 @@ def test_real_files_read_as_pandas_reads_them(shared):
         separator = "\t" if path.parent.name == "model_input" else ","
         expected = pd.read_csv(path, sep=separator, dtype=str, keep_default_na=False).filter(regex="^(?!Unnamed)")
         assert read_table(path).frame.to_dict("list") == expected.to_dict("list")
+
+
+def test_rows_keep_their_numbers_across_the_blocks_of_a_large_file(tmp_path):
+    short = {5, 30_000, 45_000, 59_000}
+    lines = (f"{row}" if row in short else f"{row},{'x' * 99}" for row in range(2, 60_001))
+    (tmp_path / "large.csv").write_text("\n".join(["row,text", *lines]))
+    records = list(read_table(tmp_path / "large.csv").records())
+    assert [(row, record["row"]) for row, record in records] == [(row, str(row)) for row in range(2, 60_001)]
+    assert {row for row, record in records if not record["text"]} == short

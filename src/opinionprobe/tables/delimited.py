@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count, islice
+from itertools import accumulate, count, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,26 +38,30 @@ def read_delimited(request: Request, source: Path) -> Table:
     separator, header, header_row, _, details = layout = _find_layout(request, source)
     cells = Cells(request, header, header_row)
     uneven: dict[int, list[str]] = {}
+    rows_above = header_row
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        uneven[header_row + row.number] = next(csv.reader([row.text], delimiter=separator))
+        uneven[rows_above + row.number] = next(csv.reader([row.text], delimiter=separator))
         return "skip"
 
     names, wanted = [str(at) for at in range(len(header))], [str(at) for at in cells.positions.values()]
-    body, longest_row = _body(request, source, layout)
-    if wanted and body.tell() < body.size():
-        even = (row for row in count(header_row + 1) if row not in uneven)
-        for batch in pyarrow.csv.open_csv(
-            body,
-            pyarrow.csv.ReadOptions(column_names=names, block_size=longest_row, use_threads=False),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
-            ),
-            pyarrow.csv.ConvertOptions(
-                include_columns=wanted, column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string()))
-            ),
-        ):
+    parts, longest_row = _body(request, source, layout)
+    options = (
+        pyarrow.csv.ReadOptions(column_names=names, block_size=longest_row, use_threads=False),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        pyarrow.csv.ConvertOptions(
+            include_columns=wanted, column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string()))
+        ),
+    )
+    even, even_rows = (row for row in count(header_row + 1) if row not in uneven), 0
+    for part in parts if wanted else ():
+        # Not Arrow's streaming reader, whose thread can abort Python at exit by holding on to `set_aside`.
+        for batch in pyarrow.csv.read_csv(part, *options).to_batches():
             cells.add_columns(batch.columns, islice(even, batch.num_rows))
+            even_rows += batch.num_rows
+        rows_above = header_row + even_rows + len(uneven)
     cells.add_rows(uneven.items())
     table = cells.table(**details)
     width = max(at for at, name in enumerate(header) if name.strip()) + 1
@@ -84,15 +88,15 @@ def text_lines(request: Request, source: Path, encoding: str = "utf-8-sig") -> I
             yield line
 
 
-def _body(request: Request, source: Path, layout: _Layout) -> tuple[pa.NativeFile, int]:
-    """The rows below the header, checked, and the bytes that one may have. Arrow is quicker the fewer they are."""
+def _body(request: Request, source: Path, layout: _Layout) -> tuple[list[pa.NativeFile], int]:
+    """The rows below the header, checked and in parts, and the bytes that one may have: the fewer, the quicker."""
     lines, mark = text_lines(request, source, "utf-8"), re.escape(layout.separator)
     top = list(islice(lines, layout.lines))
     start, row = len("".join(top).encode()), layout.header_row + 1
     spaced = len(layout.header) > 1 and top[-1].count(layout.separator + " ") >= len(layout.header) - 1
-    longest_row = 2 * BLOCK_BYTES
-    if spaced or not _is_well_formed(source, start, mark):
-        longest_row = limits.MOST_LINE_BYTES
+    sizes, longest_row = None if spaced else _well_formed_blocks(source, start, mark), 2 * BLOCK_BYTES
+    if sizes is None:
+        sizes, longest_row = [source.stat().st_size - start], limits.MOST_LINE_BYTES
         try:
             for _ in csv.reader(lines, delimiter=layout.separator, skipinitialspace=spaced, strict=True):
                 row += 1
@@ -101,21 +105,23 @@ def _body(request: Request, source: Path, layout: _Layout) -> tuple[pa.NativeFil
             raise InputError(Problem(request.path, message, row)) from None
     if spaced:
         text = re.sub(rf'(?m)(^|{mark}) *((?:"[^"]*")*)'.encode(), rb"\1\2", source.read_bytes()[start:])
-        return pa.BufferReader(pa.scalar(text).as_buffer()), longest_row
+        return [pa.BufferReader(pa.scalar(text).as_buffer())] if text else [], longest_row
     body = pa.OSFile(str(source))  # Arrow's reading thread can deadlock at exit on a Python file
-    body.seek(start)
-    return body, longest_row
+    starts = accumulate(sizes, initial=start)
+    return [body.get_stream(at, size) for at, size in zip(starts, sizes, strict=False) if size], longest_row
 
 
-def _is_well_formed(source: Path, start: int, mark: str) -> bool:
-    """Arrow lets a stray quote swallow rows. This quick look spares most files the slow search for one."""
+def _well_formed_blocks(source: Path, start: int, mark: str) -> list[int] | None:
+    """Their sizes, if all hold whole rows. That spares most files the slow search for a quote that swallows rows."""
     cell = rf'(?:"[^"\0]*")+|[^"{mark}\r\n\0]*'
     pattern = rf"\A(?:(?:{cell})(?:[{mark}\r\n]|\z))*\z"
+    sizes = []
     for block in blocks(source, start):
         text = pa.array([block]).view(pa.string())  # bytes that are not UTF-8 match nothing
         if len(block) == 2 * BLOCK_BYTES or not pc.match_substring_regex(text, pattern)[0].as_py():
-            return False
-    return True
+            return None
+        sizes.append(len(block))
+    return sizes
 
 
 def _find_layout(request: Request, source: Path) -> _Layout:
