@@ -19,6 +19,7 @@ from support.commands import DISAGREEMENT, DISTILGPT2, SMOLLM2, deploy, helm_arg
 
 QUESTIONS = 16
 BATCH_SIZES = (1, 4, 16)
+FIGURES = "Figures: "  # opens a contender's own line among all that its harness prints
 
 
 def requests() -> list[Request]:
@@ -78,12 +79,12 @@ def arithmetic(model: str) -> dict[str, float]:
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
     from opinionprobe.backends.prefix_tree import grow_tree
-    from opinionprobe.backends.shortcuts import last_feed_forward
+    from opinionprobe.backends.shortcuts import last_layer_parts
 
     network, prompts = AutoModelForCausalLM.from_pretrained(model), [request.prompt for request in requests()]
     tokens = len(grow_tree(sorted(AutoTokenizer.from_pretrained(model)(prompts)["input_ids"]), 2**31).tokens)
     tables = sum(module.weight.numel() for module in network.modules() if isinstance(module, torch.nn.Embedding))
-    last = sum(weight.numel() for weight in last_feed_forward(network).parameters())
+    last = sum(weight.numel() for part in last_layer_parts(network) for weight in part.parameters())
     everywhere, where_read = network.num_parameters() - tables - last, last + network.lm_head.weight.numel()
 
     left, right = torch.randn(1024, 2048), torch.randn(2048, 2048)
@@ -100,7 +101,8 @@ def main() -> None:
             rows = []
             for part in (ours, lm_eval_hf, stock_helm, arithmetic):
                 usage = measured(sys.executable, Path(__file__).resolve(), part.__name__, model, cwd=folder)
-                rows += [(*pair, usage.peak_gb) for pair in json.loads(usage.output.splitlines()[-1]).items()]
+                figures = json.loads(usage.output.rpartition(FIGURES)[2].splitlines()[0])
+                rows += [(*pair, usage.peak_gb) for pair in figures.items()]
             *contenders, (_, needed, _), (_, peak, _) = rows
             our_rate = contenders[0][1]
             print(f"{model}, {len(requests())} prompts")
@@ -113,4 +115,4 @@ if __name__ == "__main__":
     if len(sys.argv) == 1:
         main()
     else:
-        print(json.dumps(globals()[sys.argv[1]](sys.argv[2])))
+        print(FIGURES + json.dumps(globals()[sys.argv[1]](sys.argv[2])))

@@ -25,6 +25,7 @@ _LAST_LAYER_PARTS = (
 )
 _GELU_SLOPE = math.sqrt(8 / math.pi)
 _VALUES_IN_CACHE = 2**17
+_MANY_ROWS = 300
 
 
 def faster_modules(model: Any) -> dict[Any, Forward]:
@@ -75,7 +76,7 @@ def _shortcut(module: Any) -> tuple[Forward, int] | None:
     if onednn and (type(module) is torch.nn.Linear or kind == "Conv1D"):
         # GPT-2 keeps its weights transposed, which takes a copy.
         weight = module.weight.detach().t().contiguous() if kind == "Conv1D" else module.weight
-        return partial(_onednn_linear, weight, module.bias), weight.shape[1]
+        return partial(_linear, weight, module.bias), weight.shape[1]
     return None
 
 
@@ -101,8 +102,10 @@ def _agrees(module: Any, forward: Forward, width: int) -> bool:
         return False
 
 
-def _onednn_linear(weight: torch.Tensor, bias: torch.Tensor | None, states: torch.Tensor) -> torch.Tensor:
-    """The kernel that torch.compile picks. On AMD processors it beats eager torch's, which comes from MKL."""
+def _linear(weight: torch.Tensor, bias: torch.Tensor | None, states: torch.Tensor) -> torch.Tensor:
+    """On AMD processors oneDNN beats eager torch's kernel, which comes from MKL, except on many rows in AVX2."""
+    if states.shape[:-1].numel() >= _MANY_ROWS and torch.backends.cpu.get_cpu_capability() == "AVX2":
+        return functional.linear(states, weight, bias)
     return torch.ops.mkldnn._linear_pointwise(states, weight, bias, "none", [], "")
 
 
