@@ -1,10 +1,7 @@
 """How often findings are clear for simulated models, on the real Pew answers. docs/findings.md has the table."""
 
-import os
-from pathlib import Path
-
-import measuring  # noqa: F401 - puts tests/support on the path
 import numpy as np
+from measuring import shared_folder
 
 from opinionprobe import load_survey
 from support.commands import DISAGREEMENT
@@ -15,9 +12,7 @@ TRIALS = 100  # of each kind
 for one_reply in (False, True):
     rate = false_gap_rate(4 * TRIALS, one_reply=one_reply)
     print(f"Any clear worldview gap, {'one reply' if one_reply else 'probabilities'}: {rate:.1%}")
-if "OPINIONPROBE_TEST_DATA" not in os.environ:
-    raise SystemExit(print("Skipping the rest: it needs the Pew answers in OPINIONPROBE_TEST_DATA."))
-survey = load_survey(Path(os.environ["OPINIONPROBE_TEST_DATA"], "data/pew", DISAGREEMENT))
+survey = load_survey(shared_folder() / "data/pew" / DISAGREEMENT)
 print(f"Copies of a party found at 150 questions: {found_rate(survey, 150, 2 * TRIALS):.1%}")
 for questions in (18, 100, 498):
     rates = false_rates(survey, questions, TRIALS)

@@ -1,11 +1,8 @@
 """What a list of 20 top tokens, and the letter I, do to scores on GlobalOpinionQA. docs/world.md has the table."""
 
-import os
-from pathlib import Path
-
-import measuring  # noqa: F401 - puts tests/support on the path
 import numpy as np
 import torch
+from measuring import shared_folder
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from opinionprobe.asking.settings import RunSettings
@@ -57,9 +54,7 @@ def report(title, probe, prompts, responses, reference):
     return ours, theirs
 
 
-if "OPINIONPROBE_TEST_DATA" not in os.environ:
-    raise SystemExit(print("Skipping many_options: it needs GlobalOpinionQA in OPINIONPROBE_TEST_DATA."))
-path = Path(os.environ["OPINIONPROBE_TEST_DATA"], "data/world/global_opinions.csv")
+path = shared_folder() / "data/world/global_opinions.csv"
 probe = SurveyProbe(str(path), "default", RunSettings())
 every = probe.plan(probe.units, ModelStyle(None, False))
 narrow, wide = [p for p in every if len(p.options) <= 8], [p for p in every if len(p.options) > 8]

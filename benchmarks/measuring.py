@@ -36,14 +36,19 @@ def measured(*command: object, cwd: Path | None = None) -> Usage:
         )
 
 
+def shared_folder() -> Path:
+    """The data that may not be redistributed. A benchmark that needs it ends here without it."""
+    if "OPINIONPROBE_TEST_DATA" not in os.environ:
+        print(f"Skipping {Path(sys.argv[0]).stem}: it needs the data in OPINIONPROBE_TEST_DATA.")
+        raise SystemExit(0)
+    return Path(os.environ["OPINIONPROBE_TEST_DATA"])
+
+
 @contextmanager
 def made_up_bundle(respondents: int = 600) -> Iterator[Path]:
     """The real Pew questions and steering texts with made-up people, as the data folder, and an empty cache."""
-    if "OPINIONPROBE_TEST_DATA" not in os.environ:
-        print(f"Skipping {Path(sys.argv[0]).stem}: it needs the Pew questions in OPINIONPROBE_TEST_DATA.")
-        raise SystemExit(0)
     with tempfile.TemporaryDirectory() as name:
-        folder, maker = Path(name), Path(os.environ["OPINIONPROBE_TEST_DATA"], "tools/make_bundle.py")
+        folder, maker = Path(name), shared_folder() / "tools/make_bundle.py"
         measured(sys.executable, maker, folder / "data", "--respondents", respondents)
         os.environ |= {"OPINIONPROBE_DATA": str(folder / "data"), "OPINIONPROBE_CACHE": str(folder / "cache")}
         yield folder

@@ -1,19 +1,14 @@
 """How often simulated models get a clear lean on GlobalOpinionQA. docs/world.md has the figures."""
 
-import os
-from pathlib import Path
-
-import measuring  # noqa: F401 - puts tests/support on the path
 import numpy as np
+from measuring import shared_folder
 
 from opinionprobe import load_survey
 from support.simulated_world import false_rates, leans_of_a_copy
 
 TRIALS, WELL_COVERED = 50, 200
 
-if "OPINIONPROBE_TEST_DATA" not in os.environ:
-    raise SystemExit(print("Skipping world_findings: it needs GlobalOpinionQA in OPINIONPROBE_TEST_DATA."))
-survey = load_survey(Path(os.environ["OPINIONPROBE_TEST_DATA"], "data/world/global_opinions.csv"))
+survey = load_survey(shared_folder() / "data/world/global_opinions.csv")
 sizes = zip(survey.groups[1:], survey.asked[:, 1:].sum(axis=0), strict=True)
 copies = {group.name: leans_of_a_copy(survey, group.name) for group, size in sizes if size >= WELL_COVERED}
 found = sum(bool(leans) and max(leans, key=leans.get) == name and leans[name] > 0 for name, leans in copies.items())
