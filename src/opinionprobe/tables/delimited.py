@@ -4,7 +4,9 @@ import csv
 import logging
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import accumulate, count, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,31 +39,17 @@ def read_delimited(request: Request, source: Path) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MOST_LINE_BYTES))
     separator, header, header_row, _, details = layout = _find_layout(request, source)
     cells = Cells(request, header, header_row)
-    uneven: dict[int, list[str]] = {}
-    rows_above = header_row
-
-    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        uneven[rows_above + row.number] = next(csv.reader([row.text], delimiter=separator))
-        return "skip"
-
-    names, wanted = [str(at) for at in range(len(header))], [str(at) for at in cells.positions.values()]
     parts, longest_row = _body(request, source, layout)
-    options = (
-        pyarrow.csv.ReadOptions(column_names=names, block_size=longest_row, use_threads=False),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
-        ),
-        pyarrow.csv.ConvertOptions(
-            include_columns=wanted, column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string()))
-        ),
-    )
-    even, even_rows = (row for row in count(header_row + 1) if row not in uneven), 0
-    for part in parts if wanted else ():
-        # Not Arrow's streaming reader, whose thread can abort Python at exit by holding on to `set_aside`.
-        for batch in pyarrow.csv.read_csv(part, *options).to_batches():
-            cells.add_columns(batch.columns, islice(even, batch.num_rows))
-            even_rows += batch.num_rows
-        rows_above = header_row + even_rows + len(uneven)
+    parse = partial(_parse, layout, [str(at) for at in cells.positions.values()], longest_row)
+    uneven: dict[int, list[str]] = {}
+    first = header_row + 1
+    with ThreadPoolExecutor(1) as ahead:
+        for even, others in ahead.map(parse, parts if cells.positions else ()):
+            uneven |= {first + at: next(csv.reader([text], delimiter=separator)) for at, text in others.items()}
+            rows = (row for row in count(first) if row not in uneven)
+            for batch in even.to_batches():
+                cells.add_columns(batch.columns, islice(rows, batch.num_rows))
+            first += even.num_rows + len(others)
     cells.add_rows(uneven.items())
     table = cells.table(**details)
     width = max(at for at, name in enumerate(header) if name.strip()) + 1
@@ -74,6 +62,31 @@ def read_delimited(request: Request, source: Path) -> Table:
         message = "%s: rows shorter than the header were read as ending in blanks (%d, the first is row %d)."
         log.warning(message, request.path, len(short), short[0])
     return table
+
+
+def _parse(
+    layout: _Layout, wanted: list[str], longest_row: int, part: pa.NativeFile
+) -> tuple[pa.Table, dict[int, str]]:
+    """The rows that have as many cells as the header, and the others by their place."""
+    others = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        others[row.number - 1] = row.text
+        return "skip"
+
+    names = [str(at) for at in range(len(layout.header))]
+    # Not Arrow's streaming reader, whose thread can abort Python at exit by holding on to `set_aside`.
+    even = pyarrow.csv.read_csv(
+        part,
+        pyarrow.csv.ReadOptions(column_names=names, block_size=longest_row, use_threads=False),
+        pyarrow.csv.ParseOptions(
+            delimiter=layout.separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        pyarrow.csv.ConvertOptions(
+            include_columns=wanted, column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string()))
+        ),
+    )
+    return even, others
 
 
 def text_lines(request: Request, source: Path, encoding: str = "utf-8-sig") -> Iterator[str]:
