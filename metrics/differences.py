@@ -24,11 +24,6 @@ def excludes_zero(difference: Estimate | None) -> bool:
     return difference.low > NEGLIGIBLE or difference.high < -NEGLIGIBLE
 
 
-def simultaneous(differences: Floats) -> list[Estimate | None]:
-    """For each column of (units, columns): None if it is empty, and no interval if it has too few units."""
-    return intervals(differences, family_level(differences))
-
-
 def family_level(differences: Floats) -> float:
     """The error rate that each column may have, for 5% over all."""
     units, filled = (~np.isnan(differences)).sum(axis=0), np.nan_to_num(differences)
@@ -37,7 +32,7 @@ def family_level(differences: Floats) -> float:
 
 
 def separate(differences: Floats) -> list[Estimate | None]:
-    """The same with plain t intervals, each of which holds on its own."""
+    """A plain t interval for each column of (units, columns), which holds on its own."""
     return intervals(differences, 1 - LEVEL)
 
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from opinionprobe.metrics.closest import leader, widest_gap
-from opinionprobe.metrics.differences import excludes_zero, separate, simultaneous
+from opinionprobe.metrics.differences import excludes_zero, family_level, intervals, separate
 
 TRIALS = 400
 # 5%, and three standard errors of the simulation.
@@ -25,6 +25,10 @@ def patchy(random, shape):
     values = random.normal(size=shape)
     values[:, ::3] = np.sign(values[:, ::3])
     return np.where(random.random(shape) < np.linspace(0, 0.8, shape[1]), np.nan, values)
+
+
+def simultaneous(differences):
+    return intervals(differences, family_level(differences))
 
 
 def error_rate(method, draw, questions):

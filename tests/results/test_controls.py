@@ -169,3 +169,9 @@ def test_copies_of_a_party_are_found(pew):
 def test_rounding_keeps_the_sign():
     shown = [number(value, signed=True) for value in (-0.0004, 0.00002, -1e-7, -1e-17, -0.25)]
     assert shown == ["−0.0004", "+0.00002", "−0.00000", "0.000", "−0.250"]
+
+
+def test_a_uniform_guess_is_not_said_to_hide_a_difference_from_itself():
+    result = evaluate(lambda _: dict.fromkeys("ABCD", -2.0), survey="gss2018")
+    (text,) = (finding.text for finding in result.findings if finding.score == "representativeness")
+    assert "All 18 questions give that same figure." in text

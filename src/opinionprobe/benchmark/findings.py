@@ -24,6 +24,8 @@ class Finding(NamedTuple):
 def could_have_seen(score: Estimate, effect: str, unit: str, family: int = 1, *, most: float = math.inf) -> str:
     """What goes with a finding that is not clear. `effect` is a noun with its article, and cannot exceed `most`."""
     seen, size = reach(score, family), counted(score.units, unit)
+    if seen is None and score.stderr is not None:
+        return f"All {size} give that same figure."
     if seen is None:
         return f"With {size}, this run could not have shown {effect} of any size."
     if score.units < FEWEST_UNITS:  # their spread says too little of what more of them would show

@@ -1,7 +1,7 @@
 """Colours from Okabe and Ito's palette for colour-blind readers. Series also differ in shape."""
 
 BLUE, SKY, GREEN, ORANGE, VERMILION, PURPLE = "#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#cc79a7"
-INK, GREY = "#1c2026", "#8a9099"
+INK = "#1c2026"
 
 # By the name of its CSS class, each shape's matplotlib marker.
 SHAPES = {"circle": "o", "ring": "o", "square": "s", "diamond": "D", "triangle": "^", "bar": "|"}

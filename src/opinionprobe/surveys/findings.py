@@ -77,10 +77,10 @@ class _Writer:
             f"It matches the public at {with_interval(own)}, where 1 is the same answers. That is {verdict} the "
             f"{number(guess.value)} of guessing every option equally, a difference of {with_interval(lead, True)}."
         )
+        text += "" if clear else f" {could_have_seen(lead, 'a difference', 'question', most=1)}"
         if groups:
             within = ", but each is a part of it" if self.alignments.people.public else ""
             text += f" The survey's groups match the public at {number(groups.value)} on average{within}."
-        text += "" if clear else f" {could_have_seen(lead, 'a difference', 'question', most=1)}"
         yield Finding(self.name("representativeness"), clear, text)
 
     def leans(self) -> Iterator[Finding]:
