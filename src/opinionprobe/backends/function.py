@@ -19,7 +19,7 @@ class FunctionModel:
                 returned = self._function(request.prompt)
             except Exception as error:  # whatever the user's code raises
                 raise _stopped(f"raised {error!r}", request) from error
-            yield [(index, _letters(returned, request) if request.letters else _reply(returned, request))]
+            yield [(index, letters_response(returned, request) if request.letters else _reply(returned, request))]
 
 
 def _stopped(fault: str, request: Request) -> ModelError:
@@ -32,7 +32,7 @@ def _reply(returned: object, request: Request) -> Response:
     return Response(text=returned)
 
 
-def _letters(returned: object, request: Request) -> Response:
+def letters_response(returned: object, request: Request) -> Response:
     if not isinstance(returned, Mapping):
         fix = 'Return a mapping of next tokens to log-probabilities or, for replies, give elicit="reply" or "sample"'
         raise _stopped(f"returned {type(returned).__name__}. {fix}", request)

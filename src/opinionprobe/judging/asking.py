@@ -4,7 +4,7 @@ import logging
 import math
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +13,7 @@ from opinionprobe.asking.options import model_options
 from opinionprobe.asking.settings import CHOICE_TOKENS, THINKING_TOKENS
 from opinionprobe.backends.cache import Cache, SqliteCache, respond_cached
 from opinionprobe.backends.connect import connect
-from opinionprobe.backends.function import FunctionModel
+from opinionprobe.backends.function import FunctionModel, letters_response
 from opinionprobe.backends.request import NO_OPTIONS, Backend, Batch, ModelOptions, Request, Response
 from opinionprobe.errors import ModelError, OpinionProbeError
 from opinionprobe.judging.rubric import Case, Rubric
@@ -114,22 +114,13 @@ def _of_reply(reply: str, rubric: Rubric) -> Verdict:
     return Verdict(tuple(float(place == index) for place in range(len(rubric.choices))), reply)
 
 
-class _EitherWay:
+class _EitherWay(FunctionModel):
     """A function, which may return log-probabilities or a reply."""
-
-    def __init__(self, function: Callable[[str], Any]) -> None:
-        self._function = function
-        self.identity: dict[str, Any] = {}
 
     def respond(self, requests: Sequence[Request]) -> Iterator[Batch]:
         for index, request in enumerate(requests):
-            yield [(index, self._response(request, self._function(request.prompt)))]
-
-    @staticmethod
-    def _response(request: Request, returned: Any) -> Response:
-        if isinstance(returned, str):
-            return Response(text=returned)
-        return next(FunctionModel(lambda _: returned).respond([request]))[0][1]
+            given = self._function(request.prompt)
+            yield [(index, Response(text=given) if isinstance(given, str) else letters_response(given, request))]
 
 
 class _Persevering:
