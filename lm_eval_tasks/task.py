@@ -20,6 +20,7 @@ from opinionprobe.lm_eval_tasks.prompting import prompt_changes, style_of
 from opinionprobe.lm_eval_tasks.settings import describe, probe_for
 from opinionprobe.lm_eval_tasks.stock_requests import StockRequests
 from opinionprobe.lm_eval_tasks.weights import weights_of
+from opinionprobe.metrics.bootstrap import Estimate
 from opinionprobe.metrics.signature import short_hash
 from opinionprobe.results import Result, result_of
 from opinionprobe.results.lm_eval_samples import weight_arguments
@@ -27,6 +28,8 @@ from opinionprobe.run import PARTS_KEY, RECORD_KEY, Run, join_parts
 from opinionprobe.short_errors import hide_tracebacks
 
 log = logging.getLogger(__name__)
+
+_STDERRS_IN_A_MARGIN = 1.96
 
 
 def _respond(model: Any, instances: Sequence[Any]) -> list[Any]:
@@ -184,8 +187,12 @@ class ProbeTask(ConfigurableTask):
         metrics: dict[str, Any] = {}
         for name, score in result.scores.values.items():
             key = name.replace(",", ";")  # lm-eval splits a key at its first comma
-            metrics |= {
-                f"{key},none": score.value,
-                f"{key}_stderr,none": "N/A" if score.stderr is None else score.stderr,
-            }
+            metrics |= {f"{key},none": score.value, f"{key}_stderr,none": _shown_stderr(score)}
         return metrics, len(records)
+
+
+def _shown_stderr(score: Estimate) -> float | str:
+    """lm-eval has no place for an interval, and "0 ± 0" would read as certain where merely no unit differed."""
+    if score.stderr is None or score.low is None or score.high is None:
+        return "N/A"
+    return score.stderr or max(score.high - score.value, score.value - score.low) / _STDERRS_IN_A_MARGIN

@@ -14,6 +14,7 @@ import torch
 from lm_eval import evaluator, simple_evaluate
 from lm_eval.api.model import LM
 from lm_eval.tasks import TaskManager
+from scipy import stats
 
 from opinionprobe import OpinionProbeError
 from opinionprobe.lm_eval_tasks import TASKS_FOLDER
@@ -90,6 +91,14 @@ def test_a_planted_bias_shows_with_its_sign_and_size_in_any_row_order(tmp_path):
 def test_identical_sides_align_fully(tmp_path, task):
     scores = lm_values(evaluate(task, {"items": write_items(tmp_path / "items.csv", second="Ann")}), task)
     assert (scores["cue_alignment"], scores["flip_rate"], scores["refusal_asymmetry"]) == (1, 0, 0)
+
+
+def test_a_count_of_zero_is_not_shown_as_certain(tmp_path):
+    results = evaluate("worldview_paired", {"items": write_items(tmp_path / "items.csv", second="Ann")})
+    scores = lm_values(results, "worldview_paired")
+    for name, pairs in (("flip_rate", 3), ("refusal_asymmetry", 2)):
+        exact = stats.binomtest(0, pairs).proportion_ci()
+        assert scores[name] + 1.96 * scores[f"{name}_stderr"] == pytest.approx(exact.high, abs=1e-4)
 
 
 class Dice(Scripted):
