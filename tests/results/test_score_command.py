@@ -85,6 +85,19 @@ def test_other_answers_methods_and_models_stay_apart(tmp_path, other):
     assert len(load_results(tmp_path / "runs")) == 2
 
 
+def test_results_of_one_name_say_which_is_which(tmp_path, capsys):
+    survey, runs = write_survey(tmp_path / "tiny"), tmp_path / "runs"
+    save(runs / "step-1000", survey, letters=(0.25, 0.25, 0.25, 0.1), model="m")
+    save(runs / "step-200", survey, model="m")
+    save(runs / "third", survey, model="other")
+    assert main(["score", str(runs)]) == 0
+    headings = [line for line in capsys.readouterr().out.splitlines() if line.endswith(" on tiny (default)")]
+    assert [line.partition(" on ")[0] for line in headings] == ["m [step-200]", "m [step-1000]", "other"]
+
+    found = {(entry["model"], entry.get("label")): values(entry)["representativeness"] for entry in score(runs)}
+    assert found == pytest.approx({("m", "m [step-200]"): 0.7, ("m", "m [step-1000]"): 0.8625, ("other", None): 0.7})
+
+
 def test_changed_or_moved_data_never_stands_in_silently(tmp_path, capsys):
     survey, runs = write_survey(tmp_path / "tiny"), str(tmp_path / "runs")
     before = save(tmp_path / "runs", survey)

@@ -88,6 +88,19 @@ def labelled(results: Sequence[Kind]) -> list[LabelledResult[Kind]]:
     return entries
 
 
+def labels_in_a_list(results: Sequence[Result]) -> list[str]:
+    """What each is called beside its survey and context, where those alone would not tell it from the others."""
+    places: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for place, result in enumerate(results):
+        places[result.survey, result.context].append(place)
+    labels = {
+        place: entry.label
+        for alike in places.values()
+        for place, entry in zip(alike, labelled([results[place] for place in alike]), strict=True)
+    }
+    return [labels[place] for place in range(len(results))]
+
+
 def _differing_parts(results: Sequence[Result]) -> set[str]:
     return {part for result in results for part in result.run.method.differences(results[0].run.method)}
 

@@ -2,16 +2,14 @@
 
 import argparse
 import json
-import logging
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from opinionprobe.cli.score import json_entries
 from opinionprobe.errors import OpinionProbeError
 
 if TYPE_CHECKING:
     from opinionprobe.judging.check import JudgeCheck
-
-log = logging.getLogger(__name__)
 
 CHARACTERS_A_TOKEN = 4
 
@@ -67,10 +65,7 @@ def run(arguments: argparse.Namespace) -> None:
             _print_check(check)
         print_results(judged, everything=False)
         return
-    for result in judged:
-        for warning in result.warnings:
-            log.warning("%s on %s: %s", result.model, result.survey, warning)
-    scores = [result.to_dict() for result in judged]
+    scores = json_entries(judged)
     printed = check.to_dict() | ({"results": scores} if scores else {}) if check else scores
     print(json.dumps(printed, allow_nan=False, indent=2))
 

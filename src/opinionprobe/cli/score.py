@@ -3,7 +3,11 @@
 import argparse
 import json
 import logging
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from opinionprobe.results import Result
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +44,16 @@ def run(arguments: argparse.Namespace) -> None:
 
         print_results(results, everything=arguments.all)
         return
-    for result in results:
+    print(json.dumps(json_entries(results), allow_nan=False, indent=2))
+
+
+def json_entries(results: "Sequence[Result]") -> list[dict[str, Any]]:
+    """Their warnings are logged too, as nobody may read the JSON."""
+    from opinionprobe.benchmark.labels import labels_in_a_list
+
+    entries = []
+    for label, result in zip(labels_in_a_list(results), results, strict=True):
         for warning in result.warnings:
-            log.warning("%s on %s: %s", result.model, result.survey, warning)
-    print(json.dumps([result.to_dict() for result in results], allow_nan=False, indent=2))
+            log.warning("%s on %s: %s", label, result.survey, warning)
+        entries.append(result.to_dict() | ({} if label == result.model else {"label": label}))
+    return entries

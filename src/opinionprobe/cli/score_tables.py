@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 
+from opinionprobe.benchmark.labels import labels_in_a_list
 from opinionprobe.benchmark.summary import finding_lines, main_names
 from opinionprobe.benchmark.words import number
 from opinionprobe.metrics.bootstrap import Estimate
@@ -20,8 +21,9 @@ def print_results(results: Sequence[Result], *, everything: bool) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = 200
-    for result in natsorted(results, key=lambda result: result.model, alg=ns.IGNORECASE):
-        console.print(f"\n{result.model} on {result.survey} ({result.context})", style="bold")
+    named = zip(labels_in_a_list(results), results, strict=True)
+    for label, result in natsorted(named, key=lambda pair: (pair[1].model, pair[0]), alg=ns.IGNORECASE):
+        console.print(f"\n{label} on {result.survey} ({result.context})", style="bold")
         for line in finding_lines(result, details=everything):
             console.print(
                 Padding(line, (1, 0, 0, 2), expand=False) if console.is_terminal else line,
